@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(Kirac VERSION 0.1.0 DESCRIPTION "Solvers for the lattice-QCD Dirac equation, on Kokkos" LANGUAGES CXX)
+
+option(KIRAC_BUILD_CLI "Build the kirac command" ${PROJECT_IS_TOP_LEVEL})
+option(KIRAC_BUILD_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(KIRAC_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(KIRAC_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/CompileOptions.cmake)
+
+add_subdirectory(src)
+if(KIRAC_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(KIRAC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unit_tests)
+endif()

@@ -1,0 +1,118 @@
+// Point-source propagators. The time is that of `SolveReport`: from the source on the device to the verified solution.
+
+#include "harness.hpp"
+
+#include <numeric>
+
+namespace kirac::bench {
+namespace {
+
+GaugeField thermalised_gauge(const Options& options) {
+  const Coord large = extents(options);
+  if (!options.gauge.empty()) {
+    return tile(read_gauge(options.gauge), large);
+  }
+  // The longest period up to 12 in space, and 16 in time, that tiles the lattice.
+  Coord period;
+  for (int mu = 0; mu < 4; ++mu) {
+    for (int length = 2; length <= (mu < 3 ? 12 : 16); length += 2) {
+      period[mu] = large[mu] % length == 0 ? length : period[mu];
+    }
+  }
+  const GaugeField gauge{Lattice(period)};
+  Heatbath heatbath(6.0, 1);
+  for (int sweep = 0; sweep < 50; ++sweep) {
+    heatbath.sweep(gauge);
+  }
+  return tile(gauge, large);
+}
+
+Dirac<Double> make_dirac(const Options& options, int ls) {
+  const GaugeField gauge = thermalised_gauge(options);
+  if (options.action == "wilson") {
+    return Wilson(gauge, {.mass = options.mass.value_or(mass_from_kappa(0.155))});
+  }
+  if (options.action == "clover") {
+    return Clover(gauge, {.mass = options.mass.value_or(mass_from_kappa(0.1342)), .csw = 1.769});
+  }
+  const double mass = options.mass.value_or(0.01);
+  if (options.action == "shamir") {
+    return Shamir(gauge, {.mass = mass, .ls = ls});
+  }
+  if (options.action == "mobius") {
+    return Mobius(gauge, {.mass = mass, .ls = ls});
+  }
+  // A profile of the usual shape: large at the walls, and a small complex pair in the middle.
+  std::vector<std::complex<double>> omega;
+  for (int s = 0; s < ls; ++s) {
+    const double depth = std::min(s, ls - 1 - s) / std::max(1.0, ls / 2.0 - 1);
+    omega.emplace_back(1.2 * std::pow(0.1, depth), depth < 1 ? 0 : (2 * s < ls ? 0.06 : -0.06));
+  }
+  return ZMobius(gauge, ZMobiusParameters{.mass = mass}.from_omega(omega));
+}
+
+void time_solve(benchmark::State& state, const Options& options, int ls, int columns, std::optional<Width> inner) {
+  const Dirac<Double> dirac = make_dirac(options, ls);
+  // Each further twelve columns come from the next time slice.
+  const SpinorField<Double> source({.lattice = dirac.lattice(), .columns = columns});
+  for (int first = 0; first < columns; first += 12) {
+    const int count = std::min(12, columns - first);
+    copy_vectors(point_source(dirac.lattice(), {0, 0, 0, first / 12}, count), 0, source, first, count);
+  }
+  SolveOptions solve{.tolerance = options.tolerance, .inner = inner};
+  if (options.solver) {
+    solve.method = options.solver == "cg" ? Method::cg : Method::bicgstab;
+  }
+  std::size_t least_free = free_memory();
+  const std::size_t free_before = least_free;
+  solve.progress = [&, first = true](const Progress&) mutable {
+    least_free = std::exchange(first, false) ? std::min(least_free, free_memory()) : least_free;
+  };
+
+  // A solve that misses the tolerance throws, and the first one also loads the kernels.
+  SolveReport report = propagator(dirac, source, solve).report;
+  state.counters["first_seconds"] = report.seconds;
+  state.counters["work_GB"] = static_cast<double>(free_before - least_free) / 1e9;
+  solve.progress = nullptr;
+  while (state.KeepRunning()) {
+    report = propagator(dirac, source, solve).report;
+    state.SetIterationTime(report.seconds);
+  }
+  const double iterations = std::reduce(report.iterations.begin(), report.iterations.end());
+  const double local_flops = ls > 1 ? sweep_flops : options.action == "clover" ? clover_flops : 0;
+  const double vectors = iterations * static_cast<double>(dirac.shape().on(Parity::odd).vectors());
+  // The streams of an iteration: those in its own precision, and the two of the solution, which is at least single.
+  const double bytes = with_precision(report.inner, [&]<Precision P>(P) {
+    return (report.method == Method::cg ? 13.0 : 21.0) * SpinorField<P>::bytes_per_vector +
+           48.0 * sizeof(typename P::Real);
+  });
+  report_rates(state, 4 * (hop_flops + local_flops) * vectors, bytes * vectors);
+  state.counters["per_source"] = {static_cast<double>(columns),
+                                  benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  state.counters["steps"] = iterations / columns;
+  state.counters["most_steps"] = std::ranges::max(report.iterations);
+  state.counters["residual"] = report.worst_residual();
+  state.SetLabel(join(name(report.method), ' ', name(report.inner)));
+}
+
+} // namespace
+
+void add_rows(const Options& options) {
+  std::vector<std::optional<Width>> inners(options.precisions.begin(), options.precisions.end());
+  inners.resize(std::max<std::size_t>(1, inners.size()));
+  const bool four_d = options.action == "wilson" || options.action == "clover";
+  for (const std::optional<Width> inner : inners) {
+    for (const int ls : four_d ? std::vector{1} : options.ls) {
+      for (const int columns : options.columns) {
+        add_row(join(options.action, '/', extents(options), '/', inner ? name(*inner) : "default",
+                     four_d ? "" : join("/ls:", ls), "/columns:", columns),
+                [=](benchmark::State& state) { time_solve(state, options, ls, columns, inner); })
+            ->UseManualTime()
+            ->Iterations(2)
+            ->Unit(benchmark::kMillisecond);
+      }
+    }
+  }
+}
+
+} // namespace kirac::bench

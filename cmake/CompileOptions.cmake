@@ -1,0 +1,11 @@
+# The options with which Kirac's own targets are compiled. None of them reaches a consumer.
+function(kirac_set_options target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(Kokkos_ENABLE_CUDA)
+    target_compile_options(${target} PRIVATE $<$<BOOL:${KIRAC_WARNINGS_AS_ERRORS}>:-Werror=all-warnings>)
+  else()
+    # ISO mode would otherwise keep multiplications and additions apart.
+    target_compile_options(${target} PRIVATE -Wshadow -ffp-contract=fast -fno-math-errno
+                                             $<$<BOOL:${KIRAC_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()

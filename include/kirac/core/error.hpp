@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cmath>
+#include <complex>
+#include <sstream>
+#include <stdexcept>
+
+namespace kirac {
+
+/// Thrown for bad input and for failed solves. The message names the cause and the value.
+class Error : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The parts as an output stream prints them, one after another.
+template <class... Parts>
+std::string join(const Parts&... parts) {
+  std::ostringstream text;
+  text.precision(12);
+  (text << ... << parts);
+  return text.str();
+}
+
+template <class... Parts>
+[[noreturn]] void fail(const Parts&... message) {
+  throw Error(join(message...));
+}
+
+template <class... Parts>
+void require(bool condition, const Parts&... message) {
+  if (!condition) {
+    fail(message...);
+  }
+}
+
+template <class Number>
+void require_finite(const char* name, Number value) {
+  require(std::isfinite(std::abs(value)), name, " must be finite, but is ", value);
+}
+
+} // namespace kirac

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <kirac/core/config.hpp>
+
+#include <Kokkos_Core.hpp>
+
+/// Marks a function that kernels call and that must be inlined for its values to stay in registers.
+#define KIRAC_INLINE KOKKOS_FORCEINLINE_FUNCTION
+
+/// KIRAC_UNROLL unrolls the following loop, which must have a constant trip count, so that its index is a constant.
+/// KIRAC_UNROLL_BY_4 lets a GPU overlap the loads of a loop of any length.
+#if defined(__CUDA_ARCH__)
+#define KIRAC_UNROLL _Pragma("unroll")
+#define KIRAC_UNROLL_BY_4 _Pragma("unroll 4")
+#elif defined(__CUDACC__)
+#define KIRAC_UNROLL
+#define KIRAC_UNROLL_BY_4
+#else
+#define KIRAC_UNROLL _Pragma("GCC unroll 36")
+#define KIRAC_UNROLL_BY_4
+#endif
+
+namespace kirac {
+
+/// Every kernel runs, in order, on the default instance of this execution space.
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+
+inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
+
+} // namespace kirac

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <kirac/dirac/dirac.hpp>
+
+#include <limits>
+
+// The actions, as double-precision Dirac matrices in mass normalisation; docs/conventions.md defines them. Each
+// constructor throws if a parameter is missing or not finite, or if the site-diagonal term is singular.
+
+namespace kirac {
+
+/// Marks a parameter that has no default.
+inline constexpr double unset = std::numeric_limits<double>::quiet_NaN();
+
+inline double mass_from_kappa(double kappa) { return 0.5 / kappa - 4; }
+
+struct WilsonParameters {
+  double mass = unset;
+  Boundary boundary = antiperiodic_in_time;
+};
+
+struct CloverParameters {
+  double mass = unset;
+  double csw = unset;
+  double rho = 0; ///< a Hasenbusch shift, added to the clover term's diagonal
+  Boundary boundary = antiperiodic_in_time;
+};
+
+struct ShamirParameters {
+  double mass = unset;
+  double m5 = 1.8;
+  int ls = 0;
+  Boundary boundary = antiperiodic_in_time;
+};
+
+struct MobiusParameters {
+  double mass = unset;
+  double m5 = 1.8;
+  int ls = 0;
+  double b = 1.5;
+  double c = 0.5;
+  Boundary boundary = antiperiodic_in_time;
+};
+
+/// Möbius with a b and a c for each slice.
+struct ZMobiusParameters {
+  double mass = unset;
+  double m5 = 1.8;
+  std::vector<std::complex<double>> b{};
+  std::vector<std::complex<double>> c{};
+  Boundary boundary = antiperiodic_in_time;
+
+  /// Sets the coefficients from b_s + c_s = (b + c) / omega_s and b_s - c_s = b - c.
+  ZMobiusParameters& from_omega(const std::vector<std::complex<double>>& omega, double base_b = 1, double base_c = 0);
+};
+
+struct Wilson : Dirac<Double> {
+  Wilson(const GaugeField& gauge, const WilsonParameters& parameters);
+};
+
+struct Clover : Dirac<Double> {
+  Clover(const GaugeField& gauge, const CloverParameters& parameters);
+};
+
+struct ZMobius : Dirac<Double> {
+  ZMobius(const GaugeField& gauge, const ZMobiusParameters& parameters);
+};
+
+struct Mobius : ZMobius {
+  Mobius(const GaugeField& gauge, const MobiusParameters& parameters);
+};
+
+struct Shamir : Mobius {
+  Shamir(const GaugeField& gauge, const ShamirParameters& parameters);
+};
+
+} // namespace kirac

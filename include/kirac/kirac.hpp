@@ -1,0 +1,43 @@
+#pragma once
+
+// Everything that Kirac offers.
+
+#include <kirac/blas/blas.hpp>
+#include <kirac/core/colour.hpp>
+#include <kirac/core/complex.hpp>
+#include <kirac/core/error.hpp>
+#include <kirac/core/memory.hpp>
+#include <kirac/core/portability.hpp>
+#include <kirac/core/precision.hpp>
+#include <kirac/dirac/actions.hpp>
+#include <kirac/dirac/clover_term.hpp>
+#include <kirac/dirac/dirac.hpp>
+#include <kirac/dirac/fifth_term.hpp>
+#include <kirac/dirac/hop.hpp>
+#include <kirac/dirac/local_term.hpp>
+#include <kirac/dirac/schur.hpp>
+#include <kirac/dirac/stencil.hpp>
+#include <kirac/field/accessor.hpp>
+#include <kirac/field/clover_field.hpp>
+#include <kirac/field/gauge_field.hpp>
+#include <kirac/field/host_layout.hpp>
+#include <kirac/field/link_field.hpp>
+#include <kirac/field/noise.hpp>
+#include <kirac/field/shape.hpp>
+#include <kirac/field/slices.hpp>
+#include <kirac/field/spinor_field.hpp>
+#include <kirac/field/storage.hpp>
+#include <kirac/io/gauge_file.hpp>
+#include <kirac/io/npy.hpp>
+#include <kirac/lattice/lattice.hpp>
+#include <kirac/lattice/site_order.hpp>
+#include <kirac/physics/correlators.hpp>
+#include <kirac/physics/heatbath.hpp>
+#include <kirac/physics/plaquette.hpp>
+#include <kirac/physics/propagator.hpp>
+#include <kirac/physics/sources.hpp>
+#include <kirac/physics/walls.hpp>
+#include <kirac/solver/dirac_solver.hpp>
+#include <kirac/solver/krylov.hpp>
+#include <kirac/solver/linear_operator.hpp>
+#include <kirac/solver/report.hpp>

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <kirac/dirac/dirac.hpp>
+#include <kirac/solver/report.hpp>
+
+namespace kirac {
+
+struct Propagator {
+  SpinorField<Double> quark;                   ///< 4-d, with the columns of the source
+  std::optional<SpinorField<Double>> midpoint; ///< domain wall only
+  SolveReport report;
+};
+
+/// Solves for every column of a 4-d source. Wilson and clover columns are solved in batches, as many at a time as the
+/// free memory holds. Throws a `SolveError` at the first batch that fails; its report covers the columns up to there.
+Propagator propagator(const Dirac<Double>& dirac, const SpinorField<Double>& source, const SolveOptions& options = {});
+
+} // namespace kirac

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <kirac/core/error.hpp>
+#include <kirac/core/precision.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+// What goes into a solve, and what comes out.
+
+namespace kirac {
+
+enum class Method : std::uint8_t {
+  cg,      ///< conjugate gradients on the normal equations: converges for every regular matrix
+  bicgstab ///< usually several times as fast for Wilson and clover matrices
+};
+
+inline const char* name(Method method) { return method == Method::cg ? "cg" : "bicgstab"; }
+
+struct Progress {
+  int first_column; ///< of the batch in work
+  int columns;      ///< of that batch
+  int iterations;   ///< of that batch
+  double residual;  ///< an estimate of the batch's worst relative residual
+};
+
+struct SolveOptions {
+  /// The bound on |b - M x| / |b| of each column, for the full system and recomputed in double. At least 1e-15.
+  double tolerance = 1e-10;
+  /// For each column. A CG iteration applies the matrix and its adjoint; a BiCGStab iteration the matrix twice.
+  int max_iterations = 100'000;
+  /// If empty, the fastest for the action. A Dirac solve moves on to CG if BiCGStab stalls.
+  std::optional<Method> method = std::nullopt;
+  /// The precision of the iteration; if empty, the fastest here. A Dirac solve raises it if CG stalls.
+  std::optional<Width> inner = std::nullopt;
+  /// Whether to start from what the solution field holds, and not from zero.
+  bool use_guess = false;
+  /// Called every few iterations.
+  std::function<void(const Progress&)> progress = nullptr;
+};
+
+struct SolveReport {
+  bool converged = false;
+  std::vector<double> residuals; ///< the recomputed |b - M x| / |b| of each column
+  std::vector<int> iterations;   ///< of each column
+  double seconds = 0;            ///< from the source on the device to the verified solution
+  Method method = Method::cg;    ///< the last that was used
+  Width inner = Width::full;     ///< the last that was used
+
+  /// NaN if any residual is.
+  double worst_residual() const {
+    double worst = 0;
+    for (const double residual : residuals) {
+      worst = residual > worst || std::isnan(residual) ? residual : worst;
+    }
+    return worst;
+  }
+};
+
+/// Thrown by a solve that does not reach its tolerance.
+class SolveError : public Error {
+public:
+  SolveError(const std::string& message, SolveReport report)
+      : Error(message), report_(std::make_shared<SolveReport>(std::move(report))) {}
+
+  const SolveReport& report() const { return *report_; }
+
+private:
+  std::shared_ptr<const SolveReport> report_;
+};
+
+} // namespace kirac

@@ -1,0 +1,59 @@
+configure_file(${PROJECT_SOURCE_DIR}/include/kirac/core/config.hpp.in
+               ${PROJECT_BINARY_DIR}/include/kirac/core/config.hpp @ONLY)
+
+# The files that take longest come first.
+add_library(
+  kirac
+  solver/cg.cpp
+  dirac/stencil.cpp
+  solver/bicgstab.cpp
+  blas/reductions.cpp
+  blas/updates.cpp
+  core/memory.cpp
+  dirac/actions.cpp
+  dirac/clover_inverse.cpp
+  dirac/clover_term.cpp
+  dirac/dirac.cpp
+  dirac/fifth_term.cpp
+  dirac/schur.cpp
+  field/block.cpp
+  field/clover_field.cpp
+  field/gauge_field.cpp
+  field/host_layout.cpp
+  field/link_field.cpp
+  field/noise.cpp
+  field/shape.cpp
+  field/slices.cpp
+  io/files.cpp
+  io/link_records.cpp
+  io/nersc.cpp
+  io/nersc_header.cpp
+  io/npy.cpp
+  lattice/lattice.cpp
+  lattice/site_order.cpp
+  physics/correlators.cpp
+  physics/heatbath.cpp
+  physics/plaquette.cpp
+  physics/propagator.cpp
+  physics/sources.cpp
+  physics/walls.cpp
+  solver/course.cpp
+  solver/dirac_solver.cpp
+  solver/krylov.cpp
+  solver/reliable_updates.cpp)
+add_library(Kirac::kirac ALIAS kirac)
+kirac_set_options(kirac)
+target_compile_features(kirac PUBLIC cxx_std_20)
+target_include_directories(
+  kirac
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(kirac SYSTEM PRIVATE ${Random123_INCLUDE_DIR})
+target_link_libraries(kirac PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels)
+if(KIRAC_USE_SIMD)
+  target_link_libraries(kirac PRIVATE $<BUILD_INTERFACE:xsimd>)
+endif()
+
+if(KIRAC_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,133 @@
+#pragma once
+
+// Sums for each column that stay on the device, in a fixed order. A team kernel leaves one partial sum for each block
+// and column. A second kernel adds them up and hands them to a functor, which is where solvers compute their scalars.
+
+#include <kirac/core/memory.hpp>
+
+#include "core/sums.hpp"
+#include "field/block.hpp"
+
+namespace kirac {
+
+/// Where the blocks of one launch leave their sums.
+template <int K>
+struct Partials {
+  Sums<K>* data = nullptr;
+  int columns = 1;
+  int per_column = 0;
+};
+
+/// Adds up one block's items.
+template <int K>
+class Tally {
+public:
+  static int scratch_per_pack(int inner) { return K * inner * static_cast<int>(sizeof(double)); }
+
+  KIRAC_INLINE explicit Tally(Block& block)
+      : terms_(block.take<double>(K * block.inner())), stride_(block.capacity() * block.inner()) {}
+
+  KIRAC_INLINE void add(const Item& item, const Sums<K>& sums) const {
+    if constexpr (K > 0) {
+      KIRAC_UNROLL
+      for (int k = 0; k < K; ++k) {
+        terms_[k * stride_ + item.local] = sums[k];
+      }
+    }
+  }
+
+  KIRAC_INLINE void finish(const Block& block, const Partials<K>& partials) const {
+    if constexpr (K > 0) {
+      block.barrier();
+      if (partials.columns == 1) {
+        sum_all(block, partials.data[block.number()]);
+      } else {
+        sum_columns(block, partials);
+      }
+    }
+  }
+
+private:
+  KIRAC_INLINE void sum_all(const Block& block, Sums<K>& result) const {
+    Sums<K> total;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(block.team(), block.packs() * block.inner()),
+        [&](int local, Sums<K>& sums) {
+          KIRAC_UNROLL
+          for (int k = 0; k < K; ++k) {
+            sums[k] += terms_[k * stride_ + local];
+          }
+        },
+        SumsReducer<K>(total));
+    Kokkos::single(Kokkos::PerTeam(block.team()), [&] { result = total; });
+  }
+
+  KIRAC_INLINE void sum_columns(const Block& block, const Partials<K>& partials) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(block.team(), K * partials.columns), [&](int task) {
+      const int column = task / K;
+      const int k = task % K;
+      double sum = 0;
+      for (int site = 0; site < block.packs(); ++site) {
+        sum += terms_[k * stride_ + site * block.inner() + column];
+      }
+      partials.data[std::int64_t{column} * partials.per_column + block.number()][k] = sum;
+    });
+  }
+
+  double* terms_;
+  int stride_;
+};
+
+template <int K, class Step>
+struct FinishSums {
+  Partials<K> partials;
+  Step step;
+
+  KIRAC_INLINE void operator()(const Team& team) const {
+    const Sums<K>* const mine = partials.data + std::int64_t{team.league_rank()} * partials.per_column;
+    Sums<K> total;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, partials.per_column), [&](int block, Sums<K>& sums) { sums += mine[block]; },
+        SumsReducer<K>(total));
+    Kokkos::single(Kokkos::PerTeam(team), [&] { step(team.league_rank(), total); });
+  }
+};
+
+/// Owns the partial sums, which only grow, so that an iteration allocates nothing.
+class ColumnSums {
+public:
+  /// Calls `launch(parity, partials)` for each parity of the shape. Then `step(column, sums)` runs on the device.
+  template <int K, class Launch, class Step>
+  void reduce(const Shape& shape, int blocks, const Launch& launch, const Step& step) {
+    const int per_column = shape.parity ? blocks : 2 * blocks;
+    if (const auto size = std::size_t{K} * per_column * shape.columns; buffer_.size() < size) {
+      buffer_ = detail::allocate<Kokkos::View<double*>>("kirac::partial_sums", size);
+    }
+    const Partials<K> all{reinterpret_cast<Sums<K>*>(buffer_.data()), shape.columns, per_column};
+    Partials<K> next = all;
+    for (const Parity parity : shape.parities()) {
+      launch(parity, next);
+      next.data += blocks;
+    }
+    constexpr int most_threads = 1024;
+    const int threads = on_gpu ? (per_column > 4096 ? most_threads : 256) : 1;
+    Kokkos::parallel_for("kirac::finish_sums",
+                         Kokkos::TeamPolicy<Kokkos::LaunchBounds<most_threads, 1>>(shape.columns, threads),
+                         FinishSums<K, Step>{all, step});
+  }
+
+private:
+  Kokkos::View<double*> buffer_;
+};
+
+/// Asks a kernel for sums by column, and says what to do with them.
+template <class Step>
+struct Reduction {
+  ColumnSums& sums;
+  Step step;
+};
+
+template <class Step>
+Reduction(ColumnSums&, Step) -> Reduction<Step>;
+
+} // namespace kirac

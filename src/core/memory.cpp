@@ -1,0 +1,46 @@
+#include <kirac/core/memory.hpp>
+
+#include <sys/mman.h>
+
+#include <fstream>
+#include <limits>
+#include <memory>
+
+namespace kirac {
+
+std::size_t free_memory() {
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t available = 0;
+  std::size_t total = 0;
+  const cudaError_t status = cudaMemGetInfo(&available, &total);
+  require(status == cudaSuccess, "cannot query the GPU's memory: ", cudaGetErrorString(status));
+  return available;
+#else
+  std::ifstream info("/proc/meminfo");
+  for (std::string key; info >> key;) {
+    if (std::size_t kibibytes = 0; key == "MemAvailable:" && info >> kibibytes) {
+      return kibibytes * 1024;
+    }
+  }
+  return std::numeric_limits<std::size_t>::max();
+#endif
+}
+
+void detail::require_memory(const std::string& label, double bytes) {
+  require(Kokkos::is_initialized(), "Kokkos must be initialised before ", label, " is made");
+  constexpr double too_small_to_ask = 1 << 24;
+  if (bytes > too_small_to_ask) {
+    const auto available = static_cast<double>(free_memory());
+    require(bytes <= available, "out of memory: ", label, " needs ", std::ceil(bytes / 1e6), " MB, and ",
+            std::floor(available / 1e6), " MB are free");
+  }
+}
+
+void detail::request_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  if (!on_gpu && std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+}
+
+} // namespace kirac

@@ -1,0 +1,66 @@
+#pragma once
+
+// Packs of one lane, as on a GPU: the functions of simd.hpp for plain numbers.
+
+#include <kirac/core/portability.hpp>
+
+namespace kirac {
+
+template <class T>
+using Pack = T;
+
+template <class T>
+KIRAC_INLINE T lane_of(T pack, int /*lane*/) {
+  return pack;
+}
+
+template <class T, class Value>
+KIRAC_INLINE T make_pack(const Value& value) {
+  return value(0);
+}
+
+KIRAC_INLINE double sum_lanes(double pack) { return pack; }
+
+template <class To, class From>
+  requires std::is_arithmetic_v<From>
+KIRAC_INLINE To convert(From pack) {
+  return static_cast<To>(pack);
+}
+
+template <class To, class From>
+KIRAC_INLINE To same_bits(From pack) {
+  return Kokkos::bit_cast<To>(pack);
+}
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+KIRAC_INLINE T exchange_lanes(T pack, int /*mask*/) {
+  return pack;
+}
+
+/// What one load or store instruction moves.
+template <class T, int N>
+struct alignas(N * sizeof(T)) [[gnu::may_alias]] Chunk {
+  Kokkos::Array<T, N> values;
+};
+
+template <int N, class T>
+KIRAC_INLINE void load_packs(T* packs, const T* memory) {
+  const auto chunk = *reinterpret_cast<const Chunk<T, N>*>(memory);
+  KIRAC_UNROLL
+  for (int k = 0; k < N; ++k) {
+    packs[k] = chunk.values[k];
+  }
+}
+
+template <int N, class T>
+KIRAC_INLINE void store_packs(T* memory, const T* packs) {
+  Chunk<T, N> chunk;
+  KIRAC_UNROLL
+  for (int k = 0; k < N; ++k) {
+    chunk.values[k] = packs[k];
+  }
+  *reinterpret_cast<Chunk<T, N>*>(memory) = chunk;
+}
+
+} // namespace kirac

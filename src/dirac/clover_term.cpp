@@ -1,0 +1,91 @@
+#include <kirac/dirac/clover_term.hpp>
+
+#include "core/gamma.hpp"
+#include "field/packed_clover.hpp"
+#include "field/packed_gauge.hpp"
+#include "lattice/site_loops.hpp"
+
+namespace kirac {
+namespace {
+
+/// Q - Q^dag, where Q sums the four plaquettes of the mu-nu plane that start and end at x.
+KIRAC_INLINE MatrixPack<double> field_strength(const PackedGauge& links, const Place& x, int mu, int nu) {
+  Kokkos::Array<int, 4> path{2 * mu, 2 * nu, 2 * mu + 1, 2 * nu + 1};
+  MatrixPack<double> leaves{};
+  for (int leaf = 0; leaf < 4; ++leaf) {
+    leaves = leaves + links.transport(x, path);
+    path = {path[1], path[2], path[3], path[0]};
+  }
+  return leaves - adjoint(leaves);
+}
+
+/// gamma_mu gamma_nu applied to the first spin of a chirality gives i^power times spin `row` of that chirality.
+struct SpinEntry {
+  int row;
+  int power;
+};
+
+KIRAC_INLINE SpinEntry first_column(int mu, int nu, int chirality) {
+  const auto across = [](int axis, int spin) { return gamma_column(axis, spin) - 2; };
+  const int middle = across(nu, 0);
+  const int row = across(mu, middle);
+  const int power =
+      chirality == 0 ? gamma_power(mu, row) - gamma_power(nu, 0) : gamma_power(nu, middle) - gamma_power(mu, middle);
+  return {row, power & 3};
+}
+
+struct BuildClover {
+  PackedGauge links;
+  PackedClover<Double> clover;
+  double diagonal;
+  double csw;
+
+  KIRAC_INLINE void operator()(Parity parity, int pack) const {
+    // The first block column of each chirality: X and Y of `CloverFormat`.
+    Kokkos::Array<Kokkos::Array<MatrixPack<double>, 2>, 2> column{};
+    for (int mu = 0; mu < 3; ++mu) {
+      for (int nu = mu + 1; nu < 4; ++nu) {
+        const MatrixPack<double> strength = field_strength(links, {parity, pack}, mu, nu);
+        for (int chirality = 0; chirality < 2; ++chirality) {
+          const SpinEntry entry = first_column(mu, nu, chirality);
+          const auto factor = broadcast<double>(times_i(Complex<double>{-csw / 16, 0}, entry.power));
+          column[chirality][entry.row] = column[chirality][entry.row] + factor * strength;
+        }
+      }
+    }
+    for (int chirality = 0; chirality < 2; ++chirality) {
+      clover[parity].store(pack, chirality, assemble(column[chirality][0], column[chirality][1]));
+    }
+  }
+
+  KIRAC_INLINE ChiralBlock<Pack<double>> assemble(const MatrixPack<double>& x, const MatrixPack<double>& y) const {
+    ChiralBlock<Pack<double>> block{};
+    KIRAC_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      block.diagonal(i) = Pack<double>(diagonal) + x(i, i).re;
+      KIRAC_UNROLL
+      for (int j = 0; j < 3; ++j) {
+        block.lower(3 + i, j) = y(i, j);
+        if (j < i) {
+          block.lower(i, j) = x(i, j);
+        }
+      }
+    }
+    block.diagonal(3) = Pack<double>(diagonal) - x(0, 0).re;
+    block.complete();
+    return block;
+  }
+};
+
+} // namespace
+
+CloverField<Double> clover_term(const GaugeField& gauge, double diagonal, double csw, CloverFormat format) {
+  require_finite("the clover term's diagonal", diagonal);
+  require_finite("csw", csw);
+  CloverField<Double> clover(gauge.lattice(), format);
+  for_each_pack("kirac::build_clover", gauge.lattice().order(),
+                BuildClover{PackedGauge(gauge), PackedClover<Double>(clover), diagonal, csw});
+  return clover;
+}
+
+} // namespace kirac

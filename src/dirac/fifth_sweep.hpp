@@ -1,0 +1,106 @@
+#pragma once
+
+#include <kirac/dirac/local_term.hpp>
+
+#include "core/pack.hpp"
+#include "dirac/sweep_step.hpp"
+#include "field/block.hpp"
+
+namespace kirac {
+
+/// A fifth-dimension term within the stencil kernel. Items `put` their spinors into scratch, the team sweeps through
+/// the slices of each site, two components to a thread, and items `get` the results. C is the coefficients' type.
+template <Precision P, class C>
+class FifthSweep {
+public:
+  using Real = typename P::Real;
+
+  struct alignas(lanes == 1 ? 16 : alignof(Pack<Real>)) Pair {
+    ComplexPack<Real> first;
+    ComplexPack<Real> second;
+  };
+
+  static constexpr bool mixes_slices = true;
+
+  static int scratch_per_pack(const LocalTerm<P>& /*term*/, int ls) {
+    return pairs * row_length(ls) * static_cast<int>(sizeof(Pair));
+  }
+
+  FifthSweep(const LocalTerm<P>& term, Parity /*parity*/)
+      : steps_(reinterpret_cast<const SweepStep<C>*>(term.fifth()->steps())), upper_ascends_(term.fifth()->ascends(0)) {
+  }
+
+  KIRAC_INLINE Pair* stage(Block& block) const { return block.take<Pair>(pairs * row_length(block.inner())); }
+
+  KIRAC_INLINE void put(const SpinorPack<Real>& spinor, const Item& item, const Block& block, Pair* scratch) const {
+    KIRAC_UNROLL
+    for (int pair = 0; pair < pairs; ++pair) {
+      slot(scratch, block, item, pair) = {spinor[2 * pair], spinor[2 * pair + 1]};
+    }
+  }
+
+  KIRAC_INLINE SpinorPack<Real> get(const Item& item, const Block& block, Pair* scratch) const {
+    SpinorPack<Real> spinor;
+    KIRAC_UNROLL
+    for (int pair = 0; pair < pairs; ++pair) {
+      const Pair result = whole(slot(scratch, block, item, pair));
+      spinor[2 * pair] = result.first;
+      spinor[2 * pair + 1] = result.second;
+    }
+    return spinor;
+  }
+
+  /// Has a barrier before and after it.
+  KIRAC_STAGE void sweep(const Block& block, Pair* scratch) const {
+    const int ls = block.inner();
+    block.barrier();
+    block.for_each_task(pairs, [&](int site, int pair) {
+      const SweepStep<C>* const steps = steps_ + (pair < pairs / 2 ? 0 : ls);
+      Pair* const slices = row(scratch, block, site, pair);
+      Pair state{};
+      KIRAC_UNROLL_BY_4
+      for (int k = 0; k < ls; ++k) {
+        state = add_multiple(state, steps[k].close, whole(slices[k]));
+      }
+      KIRAC_UNROLL_BY_4
+      for (int k = 0; k < ls; ++k) {
+        const Pair in = whole(slices[k]);
+        const SweepStep<C> step = steps[k];
+        slices[k] = add_multiple(multiple(step.direct, in), step.mix, state);
+        state = add_multiple(multiple(step.feed, in), step.carry, state);
+      }
+    });
+    block.barrier();
+  }
+
+private:
+  static constexpr int pairs = 6;
+
+  /// An odd length keeps the rows of neighbouring threads in different banks of a GPU's scratch.
+  KIRAC_INLINE static int row_length(int ls) { return on_gpu ? ls | 1 : ls; }
+
+  KIRAC_INLINE static Pair* row(Pair* scratch, const Block& block, int site, int pair) {
+    return scratch + (pair * block.capacity() + site) * row_length(block.inner());
+  }
+
+  /// Slices lie in the order of the sweep, which is opposite for the two chiralities.
+  KIRAC_INLINE Pair& slot(Pair* scratch, const Block& block, const Item& item, int pair) const {
+    const bool ascends = (pair < pairs / 2) == upper_ascends_;
+    return row(scratch, block, item.site, pair)[ascends ? item.inner : block.inner() - 1 - item.inner];
+  }
+
+  KIRAC_INLINE static Pair multiple(const C& coefficient, const Pair& x) {
+    const auto a = broadcast<Real>(coefficient);
+    return {a * x.first, a * x.second};
+  }
+
+  KIRAC_INLINE static Pair add_multiple(const Pair& sum, const C& coefficient, const Pair& x) {
+    const auto a = broadcast<Real>(coefficient);
+    return {add_product(sum.first, a, x.first), add_product(sum.second, a, x.second)};
+  }
+
+  const SweepStep<C>* steps_;
+  bool upper_ascends_;
+};
+
+} // namespace kirac

@@ -1,0 +1,164 @@
+#pragma once
+
+// How team kernels divide a field: each team takes a block of consecutive packs of sites, with all their slices or
+// columns. On a GPU a team has a thread for each item. On a CPU it is one thread, which loops over them.
+
+#include <kirac/field/shape.hpp>
+
+#include "core/divider.hpp"
+
+namespace kirac {
+
+using Team = Kokkos::TeamPolicy<>::member_type;
+
+inline constexpr int max_team_size = max_inner_extent;
+
+/// Has a GPU kernel passed as an argument, which unlike constant memory needs no wait for the previous kernel.
+template <class Policy>
+auto by_argument(const Policy& policy) {
+  return Kokkos::Experimental::require(policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+/// One pack of sites and one slice or column.
+struct Item {
+  int index;    ///< in the field
+  int pack;     ///< in the lattice
+  int inner;    ///< slice or column
+  int local;    ///< in the block
+  int site = 0; ///< the pack's number in the block
+};
+
+int xp(const char* name, int otherwise);
+
+/// What a kernel needs from its launch shape.
+struct BlockNeeds {
+  int scratch_per_pack = 0; ///< bytes
+  int traffic_per_item = 0; ///< bytes of a kernel that reads neighbours, and 0 of one that does not
+  int most_packs = max_team_size;
+};
+
+/// The launch shape of a team kernel, from a rule.
+class BlockPlan {
+public:
+  BlockPlan(const Shape& shape, const BlockNeeds& needs);
+
+  KIRAC_INLINE int blocks() const { return blocks_; }
+
+  /// `Registers` is the most that a GPU thread may use: 64, 80, 96, 128 or 168.
+  template <int Registers, class Kernel>
+  void launch(const std::string& label, const Kernel& kernel) const {
+    // The compiler takes the cap as a number of threads to make room for, in a multiprocessor's 65536 registers.
+    constexpr int resident = 65536 / Registers / 128 * 128;
+    Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident / 2, 2>> teams(league_, threads_);
+    teams.set_scratch_size(scratch_level, Kokkos::PerTeam(scratch_ + scratch_alignment));
+    Kokkos::parallel_for(label, by_argument(teams), kernel);
+  }
+
+private:
+  friend class Block;
+  static constexpr int scratch_level = on_gpu ? 0 : 1; // level 0 is too small on a CPU, and no faster
+  static constexpr int scratch_alignment = on_gpu ? 16 : 64;
+
+  /// Teams run through all time slices of one piece of space before the next, so that neighbours in time are still in
+  /// cache. The result is negative for the surplus teams of the last piece.
+  KIRAC_INLINE int block_of(int league_rank) const {
+    const int row = piece_.quotient(league_rank);
+    const int piece = slices_.quotient(row);
+    const int in_slice = league_rank + (piece - row) * piece_.value();
+    const int block = (row - piece * slices_.value()) * blocks_per_slice_ + in_slice;
+    return in_slice < blocks_per_slice_ && block < blocks_ ? block : -1;
+  }
+
+  int packs_;
+  Divider inner_;
+  Divider block_packs_;
+  int blocks_;
+  int blocks_per_slice_;
+  Divider slices_;
+  Divider piece_; // blocks
+  int league_;
+  int threads_;
+  int scratch_;
+};
+
+/// One team's share of the work, and its scratch memory.
+class Block {
+public:
+  KIRAC_INLINE Block(const Team& team, const BlockPlan& plan)
+      : team_(team), plan_(plan), number_(plan.block_of(team.league_rank())), first_pack_(number_ * capacity()),
+        packs_(Kokkos::min(capacity(), plan.packs_ - first_pack_)),
+        scratch_(static_cast<char*>(team.team_scratch(int{BlockPlan::scratch_level})
+                                        .get_shmem_aligned(plan.scratch_, int{BlockPlan::scratch_alignment}))) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isShared(scratch_));
+#endif
+  }
+
+  KIRAC_INLINE bool empty() const { return number_ < 0; }
+
+  KIRAC_INLINE int number() const { return number_; }
+
+  KIRAC_INLINE int first_pack() const { return first_pack_; }
+
+  KIRAC_INLINE int packs() const { return packs_; }
+
+  /// The packs in a full block; the last may have fewer.
+  KIRAC_INLINE int capacity() const { return plan_.block_packs_.value(); }
+
+  KIRAC_INLINE int inner() const { return plan_.inner_.value(); }
+
+  KIRAC_INLINE const Team& team() const { return team_; }
+
+  /// Scratch for `per_pack` objects for each pack. Take the types with the strictest alignment first.
+  template <class T>
+  KIRAC_INLINE T* take(int per_pack) {
+    T* const objects = reinterpret_cast<T*>(scratch_);
+    scratch_ += static_cast<int>(sizeof(T)) * per_pack * capacity();
+    return objects;
+  }
+
+  /// Calls `body(item)`. A thread gets the same items in every call.
+  template <class Body>
+  KIRAC_INLINE void for_each_item(const Body& body) const {
+    const auto visit = [&](int local) {
+      const int site = plan_.inner_.quotient(local);
+      body(Item{first_pack_ * inner() + local, first_pack_ + site, local - site * inner(), local, site});
+    };
+    if constexpr (on_gpu) {
+      if (team_.team_rank() < packs_ * inner()) {
+        visit(team_.team_rank());
+      }
+    } else {
+      for (int local = 0; local < packs_ * inner(); ++local) {
+        visit(local);
+      }
+    }
+  }
+
+  /// Calls `body(site, task)` for each pack of the block and each task below `tasks`, with sites running fastest.
+  template <class Body>
+  KIRAC_INLINE void for_each_task(int tasks, const Body& body) const {
+    for (int k = on_gpu ? team_.team_rank() : 0; k < tasks * capacity(); k += on_gpu ? team_.team_size() : 1) {
+      const int task = plan_.block_packs_.quotient(k);
+      if (const int site = k - task * capacity(); site < packs_) {
+        body(site, task);
+      }
+    }
+  }
+
+  KIRAC_INLINE void barrier() const {
+    if constexpr (on_gpu) {
+      team_.team_barrier();
+    }
+  }
+
+private:
+  const Team& team_;
+  const BlockPlan& plan_;
+  int number_;
+  int first_pack_;
+  int packs_;
+  char* scratch_;
+};
+
+} // namespace kirac

@@ -1,0 +1,37 @@
+#include <kirac/physics/walls.hpp>
+
+#include <kirac/field/slices.hpp>
+
+namespace kirac {
+
+void import_source(const Dirac<Double>& dirac, const SpinorField<Double>& b, const SpinorField<Double>& eta, int column,
+                   const SpinorField<Double>& work) {
+  const auto& fifth = dirac.fifth_dimension();
+  if (!fifth) {
+    fail("only a domain-wall action has walls to put a source on");
+  }
+  require_shape("the work field", work.shape(), dirac.shape());
+  work.set_zero();
+  copy_vectors(eta, column, work, 0, 1, Chirality::plus);
+  copy_vectors(eta, column, work, fifth->ls() - 1, 1, Chirality::minus);
+
+  const Bidiagonal one = Bidiagonal::identity(fifth->ls());
+  const Bidiagonal c{fifth->weight.shifted, one.shifted};
+  Bidiagonal diagonal = one;
+  for (int s = 0; s < fifth->ls(); ++s) {
+    diagonal.same[s] -= (4 - fifth->m5) * c.same[s];
+  }
+  evaluate(b, FifthTerm<Double>(diagonal, one, 0) * work - FifthTerm<Double>(c, one, 0) * (dirac.hop() * work));
+}
+
+void export_solution(const SpinorField<Double>& q, int column, const SpinorField<Double>& psi) {
+  copy_vectors(psi, psi.shape().ls - 1, q, column, 1, Chirality::plus);
+  copy_vectors(psi, 0, q, column, 1, Chirality::minus);
+}
+
+void export_midpoint(const SpinorField<Double>& p, int column, const SpinorField<Double>& psi) {
+  copy_vectors(psi, psi.shape().ls / 2 - 1, p, column, 1, Chirality::plus);
+  copy_vectors(psi, psi.shape().ls / 2, p, column, 1, Chirality::minus);
+}
+
+} // namespace kirac

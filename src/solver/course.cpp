@@ -1,0 +1,84 @@
+#include "solver/course.hpp"
+
+#include <kirac/blas/blas.hpp>
+#include <kirac/field/slices.hpp>
+
+namespace kirac {
+
+void check(const SolveOptions& options) {
+  require(options.tolerance >= 1e-15 && options.tolerance < 1,
+          "the tolerance must be at least 1e-15, which is the most that double precision can reach, and below 1, "
+          "but is ",
+          options.tolerance);
+  require(options.max_iterations >= 1, "the iteration limit must be positive, but is ", options.max_iterations);
+}
+
+Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options)
+    : options(solve_options), iterations(b.shape().columns) {
+  check(options);
+  require_shape("the solution", x.shape(), b.shape());
+  require(!x.overlaps(b), "the solution and the source must not share memory");
+  measure(b);
+  source_norms = norms;
+  for (int c = 0; c < columns(); ++c) {
+    require(std::isfinite(norms[c]), "column ", c, " of the source is not finite, or its squared norm overflows");
+  }
+  // The squares of the residuals of a smaller source would vanish, and the solve would seem to have converged.
+  constexpr double smallest_norm = 1e-130;
+  if (std::ranges::min(norms) < smallest_norm) {
+    const SpinorField<Double> enlarged = copy_as<Double>(b);
+    scale(1e300, enlarged);
+    const std::vector<double> enlarged_norms = column_norm2(enlarged);
+    for (int c = 0; c < columns(); ++c) {
+      require(norms[c] >= smallest_norm || enlarged_norms[c] == 0, "column ", c,
+              " of the source is not zero, but its norm is below ", smallest_norm, "; scale it up");
+    }
+    // No guess but zero passes against a source of zero.
+    for (int c = 0; c < columns(); ++c) {
+      if (norms[c] == 0) {
+        copy_vectors(b, c, x, c, b.shape().ls);
+      }
+    }
+  }
+}
+
+bool Course::all_pass() const {
+  for (int c = 0; c < columns(); ++c) {
+    if (!passes(c)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+int Course::iterations_left() const {
+  int most = 0;
+  for (int c = 0; c < columns(); ++c) {
+    most = std::max(most, passes(c) ? 0 : iterations[c]);
+  }
+  return options.max_iterations - most;
+}
+
+void Course::measure(const SpinorField<Double>& residual) {
+  norms = column_norm2(residual);
+  for (double& norm : norms) {
+    norm = std::sqrt(norm);
+  }
+}
+
+SolveReport Course::conclude(Method method, Width inner, double seconds) const {
+  SolveReport report{all_pass(), {}, iterations, seconds, method, inner};
+  for (int c = 0; c < columns(); ++c) {
+    report.residuals.push_back(norms[c] == 0 ? 0 : norms[c] / source_norms[c]);
+  }
+  if (!report.converged) {
+    throw SolveError(
+        join("the solve did not converge: ", iterations_left() <= 0 ? "it reached the iteration limit" : "it stagnated",
+             " after ", std::ranges::max(iterations), " iterations of ", name(method), " in ", name(inner),
+             " precision, with a residual of ", report.worst_residual(), " against a tolerance of ", options.tolerance),
+        report);
+  }
+  return report;
+}
+
+} // namespace kirac

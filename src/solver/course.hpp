@@ -1,0 +1,39 @@
+#pragma once
+
+#include <kirac/field/spinor_field.hpp>
+#include <kirac/solver/report.hpp>
+
+namespace kirac {
+
+/// What the columns of a solve must reach, and how far they are.
+struct Course {
+  /// Throws if an option is out of range, if x and b do not fit together, or if b is not finite.
+  Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options);
+
+  const SolveOptions& options;
+  std::vector<double> source_norms;
+  std::vector<double> norms; ///< of the residuals
+  std::vector<int> iterations;
+
+  int columns() const { return static_cast<int>(norms.size()); }
+
+  double target(int column) const { return options.tolerance * source_norms[column]; }
+
+  bool passes(int column) const { return norms[column] <= target(column); }
+
+  bool all_pass() const;
+
+  /// The iterations that the column that has had most may still take.
+  int iterations_left() const;
+
+  /// Sets the norms from a residual.
+  void measure(const SpinorField<Double>& residual);
+
+  /// The report, if all columns pass. Otherwise throws it as a `SolveError`.
+  SolveReport conclude(Method method, Width inner, double seconds) const;
+};
+
+/// Throws if an option is out of range.
+void check(const SolveOptions& options);
+
+} // namespace kirac

@@ -1,0 +1,147 @@
+#include "solver/reliable_updates.hpp"
+
+#include <kirac/blas/blas.hpp>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace kirac {
+namespace {
+
+/// The most iterations between two true residuals.
+constexpr int longest_run = 500;
+
+/// How many times in a row a column may fail to deliver before the solve has stalled.
+constexpr int most_setbacks = 3;
+
+/// The iteration aims this far below the target, so that its rounding errors seldom make it miss.
+constexpr double margin = 0.9;
+
+Kokkos::View<Control*, Kokkos::HostSpace> as_view(std::vector<Control>& controls) {
+  return Kokkos::View<Control*, Kokkos::HostSpace>(controls.data(), controls.size());
+}
+
+/// Watches one column's true residuals.
+class Watch {
+public:
+  explicit Watch(double norm) : best_(norm), last_(norm) {}
+
+  bool stalled() const { return setbacks_ >= most_setbacks || !std::isfinite(last_); }
+
+  /// Takes the true norm after a run of iterations. Returns whether the recurrence can go on from where it is.
+  bool observe(double norm, const Control& control, Method method) {
+    const bool drifted = norm > 2 * last_ * std::sqrt(control.norm2 / control.loaded2);
+    // CG's residual may rise for long while its error falls. BiCGStab has no such guarantee.
+    const bool wandered = method == Method::bicgstab && control.iterations - improved_at_ >= longest_run;
+    last_ = norm;
+    if (norm < 0.5 * best_) {
+      best_ = norm;
+      setbacks_ = 0;
+      improved_at_ = control.iterations;
+    } else if (drifted || wandered || !control.running()) {
+      ++setbacks_;
+      improved_at_ = control.iterations;
+    }
+    return control.running() && !drifted;
+  }
+
+private:
+  double best_;
+  double last_;
+  int setbacks_ = 0;
+  int improved_at_ = 0;
+};
+
+} // namespace
+
+ReliableUpdates::ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge)
+    : outer_(outer), recurrence_(std::move(recurrence)), judge_(std::move(judge)),
+      residual_(outer.shape(), "kirac::solver::residual") {}
+
+const SpinorField<Double>& ReliableUpdates::residual_of(const SpinorField<Double>& x,
+                                                        const SpinorField<Double>& b) const {
+  evaluate(residual_, outer_.pending(x, false));
+  xpay(b, -1, residual_);
+  return residual_;
+}
+
+void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course, int budget) {
+  // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
+  const int between_looks = on_gpu ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
+  for (int done = 0; done < budget;) {
+    for (const int stop = std::min(budget, done + between_looks); done < stop; ++done) {
+      recurrence_->iterate();
+    }
+    Kokkos::deep_copy(as_view(controls), recurrence_->controls());
+    Progress progress{0, course.columns(), 0, 0};
+    bool any_running = false;
+    bool interrupt = false;
+    for (int c = 0; c < course.columns(); ++c) {
+      const Control& control = controls[c];
+      interrupt = interrupt || (control.running() && control.wants_update) || control.state == State::broken;
+      any_running = any_running || control.running();
+      progress.iterations = std::max(progress.iterations, control.iterations);
+      if (!course.passes(c)) {
+        const double estimate = course.norms[c] * std::sqrt(control.estimate2 / control.loaded2);
+        progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
+      }
+    }
+    if (course.options.progress) {
+      course.options.progress(progress);
+    }
+    if (interrupt || !any_running) {
+      return;
+    }
+  }
+}
+
+Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course,
+                               bool from_guess) {
+  if (!from_guess) {
+    x.set_zero();
+  }
+  SpinorField<Double> residual = from_guess ? residual_of(x, b) : b;
+  course.measure(judge_(residual));
+
+  std::vector<Watch> watches;
+  std::vector<Control> controls(course.columns());
+  for (int c = 0; c < course.columns(); ++c) {
+    watches.emplace_back(course.norms[c]);
+    controls[c].scale = std::isnormal(course.norms[c]) ? std::ldexp(1.0, 16 - std::ilogb(course.norms[c])) : 1;
+    controls[c].drop2 = std::pow(recurrence_->update_drop(), 2);
+    controls[c].iterations = course.iterations[c];
+    controls[c].xp = std::getenv("XP_COS") ? std::atof(std::getenv("XP_COS")) : 0.7;
+  }
+
+  while (!course.all_pass()) {
+    if (std::ranges::any_of(watches, &Watch::stalled)) {
+      return Outcome::stalled;
+    }
+    if (course.iterations_left() <= 0) {
+      return Outcome::exhausted;
+    }
+    for (int c = 0; c < course.columns(); ++c) {
+      controls[c].state = course.passes(c) ? State::arrived : State::running;
+      controls[c].shrink2 = std::pow(margin * course.target(c) / course.norms[c], 2);
+    }
+    Kokkos::deep_copy(recurrence_->controls(), as_view(controls));
+    recurrence_->load(residual);
+    iterate(controls, course, std::min(longest_run, course.iterations_left()));
+    recurrence_->flush(x);
+
+    residual = residual_of(x, b);
+    course.measure(judge_(residual));
+    if (std::getenv("XP_LOG")) {
+      std::cerr << controls[0].iterations << " true " << course.norms[0] / course.source_norms[0] << " state "
+                << int(controls[0].state) << " fell " << std::sqrt(controls[0].norm2 / controls[0].loaded2) << "\n";
+    }
+    for (int c = 0; c < course.columns(); ++c) {
+      course.iterations[c] = controls[c].iterations;
+      controls[c].restart =
+          course.passes(c) || !watches[c].observe(course.norms[c], controls[c], recurrence_->method());
+    }
+  }
+  return Outcome::converged;
+}
+
+} // namespace kirac

@@ -1,0 +1,136 @@
+#include "support/actions.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+namespace kirac::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+struct Result {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+class Command : public testing::Test {
+protected:
+  Command() { write_nersc(folder / "gauge", to_field(links)); }
+
+  /// Runs the `kirac` that lies beside this program, in the test's folder.
+  Result kirac(const std::string& arguments) const {
+    const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "kirac";
+    const std::string line =
+        join("cd ", folder / "", " && ", program, ' ', arguments, " >", streams / "out", " 2>", streams / "err");
+    const int status = std::system(line.c_str()); // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+    return {WEXITSTATUS(status), contents(streams / "out"), contents(streams / "err")};
+  }
+
+  void expect_bad_input(const std::string& arguments, const std::string& cause) const {
+    const Result result = kirac(arguments);
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.err, HasSubstr(cause)) << arguments;
+    EXPECT_EQ(result.out, "") << arguments;
+  }
+
+  Folder folder;
+  Folder streams;
+  reference::Gauge links = random_gauge(uneven, 1, 0.4);
+};
+
+TEST_F(Command, GeneratesAFieldThatInfoReads) {
+  ASSERT_EQ(kirac("generate --lattice 4x2x4x6 --beta 5.9 --sweeps 3 --seed 010 --output made").status, 0);
+  const GaugeField expected{Lattice({4, 2, 4, 6})};
+  Heatbath heatbath(5.9, 10);
+  for (int sweep = 0; sweep < 3; ++sweep) {
+    heatbath.sweep(expected);
+  }
+  const json info = json::parse(kirac("info made --json").out);
+  EXPECT_EQ(info["format"], "nersc");
+  EXPECT_EQ(info["lattice"], json({4, 2, 4, 6}));
+  EXPECT_EQ(info["plaquette"], plaquette(expected));
+  EXPECT_EQ(info["link_trace"], link_trace(expected));
+  EXPECT_THAT(kirac("info made").out, HasSubstr("4x2x4x6"));
+}
+
+TEST_F(Command, AppliesOperators) {
+  const Shape shape{.lattice = Lattice(uneven), .ls = 4};
+  const auto in = random_field(shape, 2);
+  scale(1e60, in);
+  write_npy(folder / "in.npy", in);
+  const auto apply = [&](const std::string& more) {
+    const std::string action = "--action mobius --mass 0.1 --m5 1.6 --ls 4 --b 1.5 --c 0.5 ";
+    EXPECT_EQ(kirac("apply --gauge gauge --input in.npy --output out.npy " + action + more).err, "");
+    return values(read_npy(folder / "out.npy", shape));
+  };
+  const Array expected = reference_matrix("mobius", links, values(in));
+  EXPECT_LT(distance(apply("--op matrix"), expected), tolerance<Double>);
+  EXPECT_THAT(distance(apply("--op matrix --precision half"), expected),
+              testing::AllOf(testing::Lt(tolerance<Half>), testing::Gt(tolerance<Single>)));
+  EXPECT_LT(distance(combine(1, apply("--op hop --dagger"), 1, apply("--op diagonal --dagger")),
+                     apply("--op matrix --dagger")),
+            tolerance<Double>);
+}
+
+TEST_F(Command, SolvesAsTheLibraryDoes) {
+  const Result result =
+      kirac("solve --gauge gauge --action shamir --mass 0.1 --m5 1.6 --ls 4 --columns 2 --output q.npy --json");
+  ASSERT_EQ(result.status, 0) << result.err;
+  const Dirac<Double> dirac = make_action("shamir", to_field(links));
+  const Propagator expected = propagator(dirac, point_source(dirac.lattice(), {}, 2));
+  const json printed = json::parse(result.out);
+  EXPECT_EQ(printed["converged"], true);
+  EXPECT_EQ(printed["true_residual"], expected.report.worst_residual());
+  EXPECT_EQ(printed["iterations"], json(expected.report.iterations));
+  EXPECT_GT(printed["solve_seconds"], 0);
+  EXPECT_EQ(printed["pion"], json(pion_correlator(expected)));
+  EXPECT_EQ(printed["midpoint"], json(midpoint_correlator(expected)));
+  EXPECT_EQ(values(read_npy(folder / "q.npy", expected.quark.shape())), values(expected.quark));
+}
+
+TEST_F(Command, SolvesForASourceFromAFileWithKappaAndPrintsATable) {
+  const auto source = random_field({.lattice = Lattice(uneven)}, 2);
+  write_npy(folder / "source.npy", source);
+  const Result result = kirac(join("solve --gauge gauge --action clover --csw 1.2 --kappa ", 0.5 / 4.1,
+                                   " --source source.npy --output q.npy --solver cg --inner single"));
+  EXPECT_THAT(result.out, HasSubstr("effective mass"));
+  EXPECT_THAT(result.out, HasSubstr("cg, inner precision single"));
+  EXPECT_LT(
+      distance(reference_matrix("clover", links, values(read_npy(folder / "q.npy", source.shape()))), values(source)),
+      1e-9);
+}
+
+TEST_F(Command, ExitsWithOneAndWritesNothingIfASolveFails) {
+  const Result result =
+      kirac("solve --gauge gauge --action wilson --mass 0.1 --max-iterations 3 --output q.npy --json");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(json::parse(result.out)["converged"], false);
+  EXPECT_THAT(result.err, HasSubstr("iteration limit"));
+  EXPECT_THAT(folder.names(), testing::ElementsAre("gauge"));
+}
+
+TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
+  const std::string wilson = "solve --gauge gauge --action wilson --mass 0.1 ";
+  expect_bad_input("", "solve");
+  expect_bad_input("slove", "slove");
+  expect_bad_input("info absent", "\"absent\": No such file");
+  expect_bad_input("generate --lattice 4x4x4 --beta 6 --output made", "'4x4x4' does not have the form");
+  expect_bad_input("generate --lattice 4x4x4x5 --beta 6 --output made", "even and positive");
+  expect_bad_input("generate --lattice 4x4x4x4 --beta 6 --seed -1 --output made", "--seed");
+  expect_bad_input("solve --gauge gauge --action clover --mass 0.1", "needs --csw");
+  expect_bad_input("solve --gauge gauge --action mobius --ls 4", "needs --mass or --kappa");
+  expect_bad_input("solve --gauge gauge --action wilson --mass 0,1", "'0,1' is not a finite number");
+  expect_bad_input(wilson + "--kappa 0.1", "--kappa");
+  expect_bad_input(wilson + "--csw 1", "no use for --csw");
+  expect_bad_input(wilson + "--tile 6x6x2x8", "cannot tile");
+  expect_bad_input(wilson + "--columns 13", "not 13");
+  expect_bad_input(wilson + "--tolerance 0", "the tolerance");
+  expect_bad_input(wilson + "--output ./gauge", "would replace an input");
+  EXPECT_THAT(folder.names(), testing::ElementsAre("gauge"));
+  EXPECT_EQ(kirac("solve --help").status, 0);
+}
+
+} // namespace
+} // namespace kirac::test

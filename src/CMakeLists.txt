@@ -10,6 +10,7 @@ add_library(
   blas/reductions.cpp
   blas/updates.cpp
   core/memory.cpp
+  core/replay.cpp
   dirac/actions.cpp
   dirac/clover_inverse.cpp
   dirac/clover_term.cpp

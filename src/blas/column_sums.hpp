@@ -25,7 +25,7 @@ public:
   static int scratch_per_pack(int inner) { return K * inner * static_cast<int>(sizeof(double)); }
 
   KIRAC_INLINE explicit Tally(Block& block)
-      : terms_(block.take<double>(K * block.inner())), stride_(block.capacity() * block.inner()) {}
+      : terms_(block.take<double>(K * block.inner() * block.capacity())), stride_(block.capacity() * block.inner()) {}
 
   KIRAC_INLINE void add(const Item& item, const Sums<K>& sums) const {
     if constexpr (K > 0) {
@@ -36,42 +36,36 @@ public:
     }
   }
 
+  /// One task for each sum and column adds up its items. With one column, items are first added up in a few groups.
   KIRAC_INLINE void finish(const Block& block, const Partials<K>& partials) const {
     if constexpr (K > 0) {
+      constexpr int groups = on_gpu ? 16 : 1;
+      int items = block.packs() * block.inner();
       block.barrier();
-      if (partials.columns == 1) {
-        sum_all(block, partials.data[block.number()]);
-      } else {
-        sum_columns(block, partials);
+      if (groups > 1 && partials.columns == 1 && items > groups) {
+        block.for_each(K * groups, [&](int task) {
+          terms_[task / groups * stride_ + task % groups] = sum(task / groups, task % groups, groups, items);
+        });
+        block.barrier();
+        items = groups;
       }
+      block.for_each(K * partials.columns, [&](int task) {
+        const int k = task / partials.columns;
+        const int column = task - k * partials.columns;
+        partials.data[std::int64_t{column} * partials.per_column + block.number()][k] =
+            sum(k, column, partials.columns, items);
+      });
     }
   }
 
 private:
-  KIRAC_INLINE void sum_all(const Block& block, Sums<K>& result) const {
-    Sums<K> total;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(block.team(), block.packs() * block.inner()),
-        [&](int local, Sums<K>& sums) {
-          KIRAC_UNROLL
-          for (int k = 0; k < K; ++k) {
-            sums[k] += terms_[k * stride_ + local];
-          }
-        },
-        SumsReducer<K>(total));
-    Kokkos::single(Kokkos::PerTeam(block.team()), [&] { result = total; });
-  }
-
-  KIRAC_INLINE void sum_columns(const Block& block, const Partials<K>& partials) const {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(block.team(), K * partials.columns), [&](int task) {
-      const int column = task / K;
-      const int k = task % K;
-      double sum = 0;
-      for (int site = 0; site < block.packs(); ++site) {
-        sum += terms_[k * stride_ + site * block.inner() + column];
-      }
-      partials.data[std::int64_t{column} * partials.per_column + block.number()][k] = sum;
-    });
+  KIRAC_INLINE double sum(int k, int first, int step, int end) const {
+    double total = 0;
+    KIRAC_UNROLL_BY_4
+    for (int local = first; local < end; local += step) {
+      total += terms_[k * stride_ + local];
+    }
+    return total;
   }
 
   double* terms_;

@@ -22,7 +22,12 @@
 
 namespace kirac {
 
-enum class Stream : std::uint8_t { read, write, update };
+enum class Stream : std::uint8_t {
+  read,
+  write,
+  update,
+  read_first_column ///< every column of a batch reads column 0, so that most reads hit the cache
+};
 
 template <class F>
 concept FusedFunctor = requires {
@@ -45,28 +50,23 @@ using Terms = Kokkos::Array<R, (K > 0 ? K : 1)>;
 
 template <std::size_t Position, Precision P, Stream Use>
 struct Operand {
-  static constexpr bool stores_whole_sites = is_fixed_point<P> && Use != Stream::read;
+  static constexpr bool stores = Use == Stream::write || Use == Stream::update;
+  static constexpr bool stores_whole_sites = is_fixed_point<P> && stores;
   static constexpr int bytes = (Use == Stream::update ? 2 : 1) * SpinorField<P>::bytes_per_vector;
 
   PackedSpinor<P> field;
 
   template <class T, std::size_t Count>
-  KIRAC_INLINE void load(Kokkos::Array<ComplexPack<T>, Count>& values, int item, int first) const {
+  KIRAC_INLINE void load(Kokkos::Array<ComplexPack<T>, Count>& values, int item, int column, int first) const {
     if constexpr (Use != Stream::write) {
-      values = field.template load<T, Count>(item, first);
+      values = field.template load<T, Count>(Use == Stream::read_first_column ? item - column : item, first);
     }
   }
 
   template <bool Whole, class Values>
   KIRAC_INLINE void store(const Values& values, int item, int first) const {
-    if constexpr (Use != Stream::read && Whole == stores_whole_sites) {
+    if constexpr (stores && Whole == stores_whole_sites) {
       field.store(item, values, first);
-    }
-  }
-
-  KIRAC_INLINE void prefetch(int item) const {
-    if constexpr (Use != Stream::write) {
-      field.prefetch(item);
     }
   }
 };
@@ -96,18 +96,17 @@ public:
   Fused(const Functor& functor, Parity parity, bool batch, const SpinorField<P>&... fields)
       : Base<I, P>{{fields, parity}}..., functor_(functor), batch_(batch) {}
 
-  KIRAC_INLINE void prefetch(int item) const { (Base<I, P>::prefetch(item), ...); }
-
   template <class... Given>
   KIRAC_STAGE Sums<sums> operator()(int item, int inner, const Given&... given) const {
+    const int column = batch_ ? inner : 0;
     Terms<Pack<Real>, sums> terms{};
     KIRAC_UNROLL
     for (int first = 0; first < 12; first += piece) {
       Kokkos::Array<Kokkos::Array<ComplexPack<Real>, piece>, sizeof...(P)> values;
-      (Base<I, P>::template load<Real>(values[I], item, first), ...);
+      (Base<I, P>::template load<Real>(values[I], item, column, first), ...);
       KIRAC_UNROLL
       for (int k = 0; k < piece; ++k) {
-        functor_(Element{inner, batch_ ? inner : 0, (first + k) / 6}, terms, given[first + k]..., values[I][k]...);
+        functor_(Element{inner, column, (first + k) / 6}, terms, given[first + k]..., values[I][k]...);
       }
       // What can be stored in parts goes first, which frees its registers.
       (Base<I, P>::template store<false>(values[I], item, first), ...);

@@ -74,7 +74,7 @@ void run(const Reduction<Step>& reduction, const Functor& functor, const SpinorF
   const BlockPlan plan(shape, {.scratch_per_pack = Tally<sums>::scratch_per_pack(shape.inner())});
   const auto launch = [&](Parity parity, const Partials<sums>& partials) {
     const auto body = fuse(functor, shape, parity, fields...);
-    plan.launch<168>(kernel_label<Functor>(), ColumnKernel<decltype(body)>{body, plan, partials});
+    plan.launch<128>(kernel_label<Functor>(), ColumnKernel<decltype(body)>{body, plan, partials});
   };
   reduction.sums.template reduce<sums>(shape, plan.blocks(), launch, reduction.step);
 }

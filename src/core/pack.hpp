@@ -4,7 +4,7 @@
 
 #include <kirac/core/colour.hpp>
 
-#if KIRAC_USE_SIMD
+#ifdef KIRAC_USE_SIMD
 #include "core/simd.hpp"
 #else
 #include "core/scalar.hpp"

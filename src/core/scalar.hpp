@@ -44,9 +44,24 @@ struct alignas(N * sizeof(T)) [[gnu::may_alias]] Chunk {
   Kokkos::Array<T, N> values;
 };
 
-template <int N, class T>
+/// Data that a kernel reads `Once` are the first to leave a GPU's caches.
+template <bool Once, class T>
+KIRAC_INLINE T load_chunk(const T* chunk) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Once) {
+    using Bits = std::conditional_t<sizeof(T) == 16, uint4, uint2>;
+    return Kokkos::bit_cast<T>(__ldcs(reinterpret_cast<const Bits*>(chunk)));
+  } else {
+    return *chunk;
+  }
+#else
+  return *chunk;
+#endif
+}
+
+template <int N, bool Once = false, class T>
 KIRAC_INLINE void load_packs(T* packs, const T* memory) {
-  const auto chunk = *reinterpret_cast<const Chunk<T, N>*>(memory);
+  const auto chunk = load_chunk<Once>(reinterpret_cast<const Chunk<T, N>*>(memory));
   KIRAC_UNROLL
   for (int k = 0; k < N; ++k) {
     packs[k] = chunk.values[k];

@@ -174,7 +174,7 @@ KIRAC_INLINE Simd<T> exchange_lanes(const Simd<T>& pack, int mask) {
 }
 
 /// N consecutive packs from memory.
-template <int N, class T>
+template <int N, bool Once = false, class T>
 KIRAC_INLINE void load_packs(Simd<T>* packs, const T* memory) {
   KIRAC_UNROLL
   for (int k = 0; k < N; ++k) {

@@ -16,6 +16,8 @@ public:
 
   static constexpr bool mixes_slices = false;
 
+  static int scratch_per_block(int /*inner*/) { return 0; }
+
   static int scratch_per_pack(const LocalTerm<P>& term, int /*inner*/) {
     return Staged && term.clover() != nullptr ? 2 * static_cast<int>(sizeof(Matrix)) : 0;
   }
@@ -28,32 +30,31 @@ public:
   }
 
   KIRAC_STAGE const Matrix* stage(Block& block) const {
-    Matrix* const matrices = block.take<Matrix>(Staged && clover_ ? 2 : 0);
-    if (!clover_) {
-      return matrices;
-    }
-    if constexpr (Staged) {
+    auto* const matrices = block.take<Matrix>(Staged && clover_ ? 2 * block.capacity() : 0);
+    if (Staged && clover_) {
       // The first threads of a team are busy with the links.
       block.for_each_task(directions + 2, [&](int site, int task) {
         if (const int chirality = task - directions; chirality >= 0) {
           matrices[chirality * block.capacity() + site] = clover_.load(block.first_pack() + site, chirality);
         }
       });
-    } else {
-      block.for_each_item([&](const Item& item) { clover_.prefetch(item.pack); });
     }
     return matrices;
   }
 
   KIRAC_STAGE void multiply(SpinorPack<Real>& spinor, const Item& item, const Block& block,
                             const Matrix* matrices) const {
-    KIRAC_UNROLL
-    for (int chirality = 0; chirality < 2; ++chirality) {
-      if constexpr (Staged) {
-        whole(matrices[chirality * block.capacity() + item.site]).multiply(spinor, chirality);
-      } else {
-        clover_.load(item.pack, chirality).multiply(spinor, chirality);
-      }
+    const auto multiply_blocks = [&](const auto& matrix) {
+      matrix(0).multiply(spinor, 0);
+      matrix(1).multiply(spinor, 1);
+    };
+    if constexpr (Staged) {
+      multiply_blocks(
+          [&](int chirality) -> decltype(auto) { return whole(matrices[chirality * block.capacity() + item.site]); });
+    } else if (clover_.compressed()) {
+      multiply_blocks([&](int chirality) { return clover_.load(item.pack, chirality, true); });
+    } else {
+      multiply_blocks([&](int chirality) { return clover_.load(item.pack, chirality, false); });
     }
   }
 

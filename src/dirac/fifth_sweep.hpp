@@ -20,7 +20,14 @@ public:
     ComplexPack<Real> second;
   };
 
+  struct Scratch {
+    Pair* pairs;
+    const SweepStep<C>* steps;
+  };
+
   static constexpr bool mixes_slices = true;
+
+  static int scratch_per_block(int ls) { return stages_steps ? 2 * ls * static_cast<int>(sizeof(SweepStep<C>)) : 0; }
 
   static int scratch_per_pack(const LocalTerm<P>& /*term*/, int ls) {
     return pairs * row_length(ls) * static_cast<int>(sizeof(Pair));
@@ -30,16 +37,26 @@ public:
       : steps_(reinterpret_cast<const SweepStep<C>*>(term.fifth()->steps())), upper_ascends_(term.fifth()->ascends(0)) {
   }
 
-  KIRAC_INLINE Pair* stage(Block& block) const { return block.take<Pair>(pairs * row_length(block.inner())); }
+  KIRAC_INLINE Scratch stage(Block& block) const {
+    auto* const slices = block.take<Pair>(pairs * row_length(block.inner()) * block.capacity());
+    if constexpr (stages_steps) {
+      auto* const steps = block.take<SweepStep<C>>(2 * block.inner());
+      block.for_each(2 * block.inner(), [&](int k) { steps[k] = whole(steps_[k]); });
+      return {slices, steps};
+    } else {
+      return {slices, steps_};
+    }
+  }
 
-  KIRAC_INLINE void put(const SpinorPack<Real>& spinor, const Item& item, const Block& block, Pair* scratch) const {
+  KIRAC_INLINE void put(const SpinorPack<Real>& spinor, const Item& item, const Block& block,
+                        const Scratch& scratch) const {
     KIRAC_UNROLL
     for (int pair = 0; pair < pairs; ++pair) {
       slot(scratch, block, item, pair) = {spinor[2 * pair], spinor[2 * pair + 1]};
     }
   }
 
-  KIRAC_INLINE SpinorPack<Real> get(const Item& item, const Block& block, Pair* scratch) const {
+  KIRAC_INLINE SpinorPack<Real> get(const Item& item, const Block& block, const Scratch& scratch) const {
     SpinorPack<Real> spinor;
     KIRAC_UNROLL
     for (int pair = 0; pair < pairs; ++pair) {
@@ -51,11 +68,11 @@ public:
   }
 
   /// Has a barrier before and after it.
-  KIRAC_STAGE void sweep(const Block& block, Pair* scratch) const {
+  KIRAC_STAGE void sweep(const Block& block, const Scratch& scratch) const {
     const int ls = block.inner();
     block.barrier();
     block.for_each_task(pairs, [&](int site, int pair) {
-      const SweepStep<C>* const steps = steps_ + (pair < pairs / 2 ? 0 : ls);
+      const SweepStep<C>* const steps = scratch.steps + (pair < pairs / 2 ? 0 : ls);
       Pair* const slices = row(scratch, block, site, pair);
       Pair state{};
       KIRAC_UNROLL_BY_4
@@ -76,15 +93,19 @@ public:
 private:
   static constexpr int pairs = 6;
 
+  /// A GPU's streams would push the coefficients out of its cache between two uses. Double precision has no scratch to
+  /// spare at the largest Ls.
+  static constexpr bool stages_steps = on_gpu && !std::same_as<P, Double>;
+
   /// An odd length keeps the rows of neighbouring threads in different banks of a GPU's scratch.
   KIRAC_INLINE static int row_length(int ls) { return on_gpu ? ls | 1 : ls; }
 
-  KIRAC_INLINE static Pair* row(Pair* scratch, const Block& block, int site, int pair) {
-    return scratch + (pair * block.capacity() + site) * row_length(block.inner());
+  KIRAC_INLINE static Pair* row(const Scratch& scratch, const Block& block, int site, int pair) {
+    return scratch.pairs + (pair * block.capacity() + site) * row_length(block.inner());
   }
 
   /// Slices lie in the order of the sweep, which is opposite for the two chiralities.
-  KIRAC_INLINE Pair& slot(Pair* scratch, const Block& block, const Item& item, int pair) const {
+  KIRAC_INLINE Pair& slot(const Scratch& scratch, const Block& block, const Item& item, int pair) const {
     const bool ascends = (pair < pairs / 2) == upper_ascends_;
     return row(scratch, block, item.site, pair)[ascends ? item.inner : block.inner() - 1 - item.inner];
   }

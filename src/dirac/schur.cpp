@@ -1,7 +1,5 @@
 #include <kirac/dirac/schur.hpp>
 
-#include <cstdlib>
-
 namespace kirac {
 
 template <Precision P>
@@ -78,15 +76,16 @@ SpinorField<P> Schur<P>::full_residual(const SpinorField<P>& residual) const {
 }
 
 // The smallest singular values of a domain-wall operator belong to modes that are bound to the walls. Scaling up the
-// slices where they live raises those values more than the largest.
+// slices where they live raises those values more than the largest. The profile is a measured compromise for Shamir,
+// Möbius and zMöbius.
 template <Precision P>
 Scaling Schur<P>::scaling() const {
   const auto& fifth = dirac_.fifth_dimension();
   if (!fifth || form_ != SchurForm::balanced) {
     return {};
   }
-  const double height = std::getenv("XP_A") ? std::atof(std::getenv("XP_A")) : 0.3;
-  const double decay = std::getenv("XP_Q") ? std::atof(std::getenv("XP_Q")) : 0.7;
+  constexpr double height = 0.35;
+  constexpr double decay = 0.8;
   const int ls = fifth->ls();
   std::vector<double> from_first(ls);
   for (int s = 0; s < ls; ++s) {

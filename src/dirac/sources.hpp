@@ -9,6 +9,7 @@
 #include "field/block.hpp"
 #include "field/packed_links.hpp"
 #include "field/packed_spinor.hpp"
+#include "lattice/neighbour_table.hpp"
 
 namespace kirac {
 
@@ -32,7 +33,9 @@ public:
 
   HopSource(const Product<P>& product, Parity parity)
       : field_(product.field, opposite(parity)), links_(PackedLinks<P>(product.hop->links)[parity]),
-        neighbours_(product.field.lattice().neighbours()), parity_(parity), inner_(product.field.shape().inner()),
+        neighbours_(product.field.lattice()), parity_(parity), inner_(product.field.shape().inner()),
+        packs_(product.field.lattice().order().packs_per_parity()),
+        slice_packs_(packs_ / product.field.lattice().extents().t),
         factor_(static_cast<Real>(-0.5 * product.term.factor())), sign_(product.hop->dagger ? 1 : -1) {
     for (int mu = 0; mu < 4; ++mu) {
       const std::complex<double> phase = product.hop->boundary.at(mu);
@@ -42,10 +45,14 @@ public:
   }
 
   KIRAC_STAGE const Link<Real>* stage(Block& block) const {
-    Link<Real>* const links = block.take<Link<Real>>(Staged ? directions : 0);
+    auto* const links = block.take<Link<Real>>(Staged ? directions * block.capacity() : 0);
     if constexpr (Staged) {
       block.for_each_task(directions, [&](int site, int direction) {
         links[direction * block.capacity() + site] = fetch<true>(block.first_pack() + site, direction);
+        // The teams of the next time slice will find their links in the GPU's cache.
+        if (const int ahead = block.first_pack() + site + slice_packs_; on_gpu && ahead < packs_) {
+          links_.prefetch(ahead, direction);
+        }
       });
     }
     return links;
@@ -109,10 +116,8 @@ private:
     const int exchange = link.neighbour.exchange();
     const int sign = Backward ? -sign_ : sign_;
     const auto psi = field_.stored(from);
-    Pack<Real> upper_factor = link.factor;
-    if constexpr (is_fixed_point<P>) {
-      upper_factor = upper_factor * exchange_lanes(field_.step(from), exchange);
-    }
+    const Pack<Real> upper_factor =
+        is_fixed_point<P> ? link.factor * exchange_lanes(field_.step(from), exchange) : link.factor;
     const Pack<Real> lower_factor = broadcast<Real>(sign) * upper_factor;
     KIRAC_UNROLL
     for (int spin = 0; spin < 2; ++spin) {
@@ -144,6 +149,8 @@ private:
   NeighbourTable neighbours_;
   Parity parity_;
   int inner_;
+  int packs_;
+  int slice_packs_;
   Real factor_;
   int sign_; // of gamma_mu in a forward hop
   Kokkos::Array<Complex<Real>, 4> phases_{};
@@ -166,8 +173,6 @@ public:
       : field_(product.field, parity), factor_(static_cast<Real>(product.term.factor())) {}
 
   KIRAC_INLINE explicit operator bool() const { return static_cast<bool>(field_); }
-
-  KIRAC_INLINE void prefetch(const Item& item) const { field_.prefetch(item.index); }
 
   KIRAC_INLINE std::nullptr_t stage(Block& /*block*/) const { return nullptr; }
 

@@ -24,20 +24,11 @@ struct StencilKernel {
   Placement placement;
   Sink sink;
   Partials<Sink::sums> partials;
-  bool xp_prefetch;
 
   KIRAC_FLATTEN void operator()(const Team& team) const {
     Block block(team, plan);
     if (block.empty()) {
       return;
-    }
-    if (on_gpu && Source::hops && xp_prefetch) {
-      block.for_each_item([&](const Item& item) {
-        if (addend) {
-          addend.prefetch(item);
-        }
-        sink.prefetch(item.index);
-      });
     }
     const auto links = source.stage(block);
     const auto local = term.stage(block);

@@ -16,54 +16,61 @@ const LocalTerm<P>& matrix_term(const Stencil<P>& stencil) {
   return stencil.addend && !stencil.addend->term.is_number() ? stencil.addend->term : stencil.main.term;
 }
 
+template <Precision P>
+Placement placement_of(const Stencil<P>& stencil) {
+  if (!stencil.main.term.is_number()) {
+    return Placement::source;
+  }
+  return matrix_term(stencil).is_number() ? Placement::nothing : Placement::addend;
+}
+
+/// The registers for a GPU thread that ran fastest on an H100.
+template <Precision P, class Source, class Sink>
+constexpr int register_cap() {
+  if (std::same_as<P, Double>) {
+    return 168;
+  }
+  if (Source::hops && !Source::staged) {
+    return is_fixed_point<P> ? 96 : 128;
+  }
+  return Sink::bytes >= 5 * SpinorField<P>::bytes_per_vector ? 96 : 80;
+}
+
+template <class Source, class Term, class Sink, Precision P>
+BlockNeeds needs_of(const Stencil<P>& stencil) {
+  const int inner = stencil.main.field.shape().inner();
+  const LocalTerm<P>& term = matrix_term(stencil);
+  const int matrices = (directions * 12 + (term.clover() != nullptr ? 72 : 0)) * sizeof(typename P::Word);
+  const int vectors = (SpinorField<P>::bytes_per_vector * (stencil.addend ? 2 : 1) + Sink::bytes) * inner;
+  return {.scratch_per_pack = Source::scratch_per_pack + Term::scratch_per_pack(term, inner) +
+                              Tally<Sink::sums>::scratch_per_pack(inner),
+          .scratch_per_block = Term::scratch_per_block(inner),
+          .traffic_per_pack = Source::hops ? (matrices + vectors) * lanes : 0,
+          .most_threads = Source::hops && !Source::staged ? 128 : max_team_size};
+}
+
 template <class Source, class Term, Precision P, class Reduce, class Functor, Precision... Q>
 void launch_stencil(const Stencil<P>& stencil, const Reduce& reduction, const Functor& functor,
                     const SpinorField<Q>&... fields) {
-  using Sink = decltype(fuse(functor, stencil.main.shape(), Parity::even, fields...));
-  constexpr int sums = Functor::sums;
-  constexpr bool wide = std::same_as<P, Double>;
-
   const Shape shape = stencil.main.shape();
-  const LocalTerm<P>& term = matrix_term(stencil);
-  const Placement placement = term.is_number()              ? Placement::nothing
-                              : &term == &stencil.main.term ? Placement::source
-                                                            : Placement::addend;
-  const int scratch = Source::scratch_per_pack + Term::scratch_per_pack(term, shape.inner()) +
-                      Tally<sums>::scratch_per_pack(shape.inner());
-  const int traffic = (SpinorField<P>::bytes_per_vector * (stencil.addend ? 2 : 1) + Sink::bytes) * lanes;
-  const BlockPlan plan(shape, {.scratch_per_pack = scratch, .traffic_per_item = Source::hops ? traffic : 0});
+  using Sink = decltype(fuse(functor, shape, Parity::even, fields...));
+  const BlockPlan plan(shape, needs_of<Source, Term, Sink>(stencil));
   static const std::string label = join("kirac::", Source::hops ? "hop" : "local", Term::mixes_slices ? "+fifth+" : "+",
                                         Functor::name, '<', P::name, '>');
 
-  const auto launch = [&](Parity parity, const Partials<sums>& partials) {
-    const StencilKernel<P, Source, Term, Sink> kernel{plan,
-                                                      Source(stencil.main, parity),
-                                                      stencil.addend ? FieldSource<P>(*stencil.addend, parity)
-                                                                     : FieldSource<P>(),
-                                                      Term(term, parity),
-                                                      placement,
-                                                      fuse(functor, shape, parity, fields...),
-                                                      partials,
-                                                      xp("XP_PRE", 1) != 0};
-    if constexpr (!on_gpu || wide) {
-      plan.launch<168>(label, kernel);
-    } else if constexpr (!Source::hops) {
-      plan.launch<80>(label, kernel);
-    } else if constexpr (std::same_as<Term, FifthSweep<P, Complex<float>>>) {
-      plan.launch<128>(label, kernel);
-    } else {
-      const int r = xp("XP_REG", 96);
-      r == 96    ? plan.launch<96>(label, kernel)
-      : r == 128 ? plan.launch<128>(label, kernel)
-                 : plan.launch<80>(label, kernel);
-    }
+  const auto launch = [&](Parity parity, const Partials<Sink::sums>& partials) {
+    const auto addend = stencil.addend ? FieldSource<P>(*stencil.addend, parity) : FieldSource<P>();
+    plan.launch<register_cap<P, Source, Sink>()>(
+        label, StencilKernel<P, Source, Term, Sink>{plan, Source(stencil.main, parity), addend,
+                                                    Term(matrix_term(stencil), parity), placement_of(stencil),
+                                                    fuse(functor, shape, parity, fields...), partials});
   };
-  if constexpr (sums == 0) {
+  if constexpr (Sink::sums == 0) {
     for (const Parity parity : shape.parities()) {
       launch(parity, {});
     }
   } else {
-    reduction.sums.template reduce<sums>(shape, plan.blocks(), launch, reduction.step);
+    reduction.sums.template reduce<Sink::sums>(shape, plan.blocks(), launch, reduction.step);
   }
 }
 

@@ -1,14 +1,8 @@
 #include "field/block.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace kirac {
-int xp(const char* name, int otherwise) {
-  const char* v = std::getenv(name);
-  return v ? std::atoi(v) : otherwise;
-}
-
 namespace {
 
 constexpr int warp = 32;
@@ -19,6 +13,9 @@ constexpr int gpu_scratch = 48 * 1024 - 8 * (max_team_size + 8) - 512;
 /// Leaves half of the first-level cache to the fields.
 constexpr int cpu_scratch = 16 * 1024;
 
+/// The most traffic in one time slice of a piece of space. Three of them fit the last-level cache with room to spare.
+constexpr double piece_bytes = on_gpu ? 8e6 : 2e6;
+
 int ceiling(int a, int b) { return (a + b - 1) / b; }
 
 /// On a GPU, as many packs as fit with the fewest idle threads. On a CPU, enough to hide the cost of starting a team.
@@ -26,8 +23,8 @@ int packs_per_block(int inner, const BlockNeeds& needs) {
   if (!on_gpu) {
     return std::max(1, std::min(8 / inner, cpu_scratch / std::max(1, needs.scratch_per_pack)));
   }
-  const int limit = std::min({std::max(1, xp("XP_TEAM", max_team_size) / inner), needs.most_packs,
-                              gpu_scratch / std::max(1, needs.scratch_per_pack)});
+  const int limit = std::min({std::max(1, needs.most_threads / inner),
+                              (gpu_scratch - needs.scratch_per_block) / std::max(1, needs.scratch_per_pack)});
   const auto busy = [=](int packs) { return static_cast<double>(packs * inner) / ceiling(packs * inner, warp); };
   int best = std::max(1, limit);
   for (int packs = limit - 1; 2 * packs >= limit && packs > 0; --packs) {
@@ -43,9 +40,8 @@ BlockPlan::BlockPlan(const Shape& shape, const BlockNeeds& needs)
       block_packs_(packs_per_block(shape.inner(), needs)), blocks_(ceiling(packs_, block_packs_.value())),
       blocks_per_slice_(ceiling(blocks_, shape.lattice.order().cell().t)), slices_(shape.lattice.order().cell().t),
       threads_(on_gpu ? ceiling(block_packs_.value() * shape.inner(), warp) * warp : 1),
-      scratch_(needs.scratch_per_pack * block_packs_.value()) {
-  const double piece_bytes = xp("XP_PIECE", on_gpu ? 6000 : 2000) * 1e3;
-  const double slice_bytes = static_cast<double>(shape.items()) / slices_.value() * needs.traffic_per_item;
+      scratch_(needs.scratch_per_block + needs.scratch_per_pack * block_packs_.value()) {
+  const double slice_bytes = static_cast<double>(packs_) / slices_.value() * needs.traffic_per_pack;
   const int pieces = std::max(1, static_cast<int>(std::ceil(slice_bytes / piece_bytes)));
   piece_ = Divider(ceiling(blocks_per_slice_, pieces));
   league_ = ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value();

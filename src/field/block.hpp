@@ -28,13 +28,12 @@ struct Item {
   int site = 0; ///< the pack's number in the block
 };
 
-int xp(const char* name, int otherwise);
-
 /// What a kernel needs from its launch shape.
 struct BlockNeeds {
   int scratch_per_pack = 0; ///< bytes
-  int traffic_per_item = 0; ///< bytes of a kernel that reads neighbours, and 0 of one that does not
-  int most_packs = max_team_size;
+  int scratch_per_block = 0;
+  int traffic_per_pack = 0; ///< bytes of a kernel that reads neighbours, and 0 of one that does not
+  int most_threads = max_team_size;
 };
 
 /// The launch shape of a team kernel, from a rule.
@@ -44,12 +43,12 @@ public:
 
   KIRAC_INLINE int blocks() const { return blocks_; }
 
-  /// `Registers` is the most that a GPU thread may use: 64, 80, 96, 128 or 168.
+  /// `Registers` is the most that a GPU thread may use: 80, 96, 128 or 168.
   template <int Registers, class Kernel>
   void launch(const std::string& label, const Kernel& kernel) const {
     // The compiler takes the cap as a number of threads to make room for, in a multiprocessor's 65536 registers.
     constexpr int resident = 65536 / Registers / 128 * 128;
-    Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident / 2, 2>> teams(league_, threads_);
+    Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident, 1>> teams(league_, threads_);
     teams.set_scratch_size(scratch_level, Kokkos::PerTeam(scratch_ + scratch_alignment));
     Kokkos::parallel_for(label, by_argument(teams), kernel);
   }
@@ -107,13 +106,11 @@ public:
 
   KIRAC_INLINE int inner() const { return plan_.inner_.value(); }
 
-  KIRAC_INLINE const Team& team() const { return team_; }
-
-  /// Scratch for `per_pack` objects for each pack. Take the types with the strictest alignment first.
+  /// Scratch for `count` objects. Take the types with the strictest alignment first.
   template <class T>
-  KIRAC_INLINE T* take(int per_pack) {
+  KIRAC_INLINE T* take(int count) {
     T* const objects = reinterpret_cast<T*>(scratch_);
-    scratch_ += static_cast<int>(sizeof(T)) * per_pack * capacity();
+    scratch_ += static_cast<int>(sizeof(T)) * count;
     return objects;
   }
 
@@ -135,15 +132,23 @@ public:
     }
   }
 
+  /// Shares out the calls `body(k)` for k below `count`.
+  template <class Body>
+  KIRAC_INLINE void for_each(int count, const Body& body) const {
+    for (int k = on_gpu ? team_.team_rank() : 0; k < count; k += on_gpu ? team_.team_size() : 1) {
+      body(k);
+    }
+  }
+
   /// Calls `body(site, task)` for each pack of the block and each task below `tasks`, with sites running fastest.
   template <class Body>
   KIRAC_INLINE void for_each_task(int tasks, const Body& body) const {
-    for (int k = on_gpu ? team_.team_rank() : 0; k < tasks * capacity(); k += on_gpu ? team_.team_size() : 1) {
+    for_each(tasks * capacity(), [&](int k) {
       const int task = plan_.block_packs_.quotient(k);
       if (const int site = k - task * capacity(); site < packs_) {
         body(site, task);
       }
-    }
+    });
   }
 
   KIRAC_INLINE void barrier() const {

@@ -94,11 +94,16 @@ public:
     return part;
   }
 
-  KIRAC_INLINE Block load(int pack, int chirality) const {
+  KIRAC_INLINE bool compressed() const { return compressed_; }
+
+  KIRAC_INLINE Block load(int pack, int chirality) const { return load(pack, chirality, compressed_); }
+
+  /// `compressed` is that of the field. A caller that passes a constant gets code without branches.
+  KIRAC_INLINE Block load(int pack, int chirality, bool compressed) const {
     const Pack<Real> step = load_step<P>(steps_, pack, chirality);
     Block block;
     read<0, head>(block, pack, chirality, step);
-    if (compressed_) {
+    if (compressed) {
       block.complete();
     } else {
       read<head, 18 - head>(block, pack, chirality, step);
@@ -120,11 +125,6 @@ public:
     }
   }
 
-  KIRAC_INLINE void prefetch(int pack) const {
-    kirac::prefetch<2 * head>(of(0), pack);
-    kirac::prefetch<2 * head>(of(1), pack);
-  }
-
 private:
   static constexpr int head = Block::compressed_pairs;
 
@@ -132,7 +132,7 @@ private:
 
   template <int First, int Count>
   KIRAC_INLINE void read(Block& block, int pack, int chirality, const Pack<Real>& step) const {
-    const auto stored = Stored<Word, Count>::load(of(chirality), pack, First);
+    const auto stored = Stored<Word, Count>::template load<true>(of(chirality), pack, First);
     KIRAC_UNROLL
     for (int k = 0; k < Count; ++k) {
       block.pairs[First + k] = stored.value(k, step);

@@ -3,6 +3,7 @@
 #include <kirac/field/gauge_field.hpp>
 
 #include "field/packed_words.hpp"
+#include "lattice/neighbour_table.hpp"
 
 namespace kirac {
 
@@ -16,8 +17,7 @@ struct Place {
 /// A gauge field as kernels see it: in packs, and along paths.
 class PackedGauge {
 public:
-  explicit PackedGauge(const GaugeField& gauge)
-      : words_(gauge.values().words()), neighbours_(gauge.lattice().neighbours()) {}
+  explicit PackedGauge(const GaugeField& gauge) : words_(gauge.values().words()), neighbours_(gauge.lattice()) {}
 
   KIRAC_INLINE Place step(const Place& from, int direction) const {
     const Neighbour next = neighbours_(from.parity, from.pack, direction);

@@ -48,6 +48,14 @@ public:
     return u;
   }
 
+  KIRAC_INLINE void prefetch(int pack, int direction) const {
+    const auto words = words_.from(2 * direction * link_length<P>(format_));
+    kirac::prefetch<8>(words, pack);
+    if (format_ != LinkFormat::reals8) {
+      kirac::prefetch<4>(words.from(8), pack);
+    }
+  }
+
   KIRAC_INLINE void store(int pack, int direction, MatrixPack<double> u) const {
     const int start = direction * link_length<P>(format_);
     if (format_ == LinkFormat::reals8) {
@@ -70,7 +78,7 @@ private:
 
   template <int Count>
   KIRAC_INLINE void read(MatrixPack<Real>& u, int pack, int start, int first) const {
-    const auto stored = Stored<typename P::Word, Count>::load(words_.from(2 * start), pack, first);
+    const auto stored = Stored<typename P::Word, Count>::template load<true>(words_.from(2 * start), pack, first);
     KIRAC_UNROLL
     for (int k = 0; k < Count; ++k) {
       if (first + k < 9) {

@@ -43,13 +43,6 @@ public:
     encode_block<P>(values, steps(), item, 0).store(words(), item, first);
   }
 
-  KIRAC_INLINE void prefetch(int item) const {
-    kirac::prefetch<24>(words_, item);
-    if constexpr (is_fixed_point<P>) {
-      kirac::prefetch<1>(steps_, item);
-    }
-  }
-
 private:
   // These two tell the compiler the size of a site.
   KIRAC_INLINE Words<Word, spinor_chunk<P>> words() const { return {words_.data, words_.stride, 0, 24}; }

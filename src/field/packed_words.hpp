@@ -15,14 +15,16 @@ public:
   static constexpr bool fixed = std::same_as<Word, std::int16_t>;
   using Real = std::conditional_t<fixed, float, Word>;
 
-  /// Numbers `first` to `first + Count` of an item. Both are whole chunks.
-  template <int N>
+  /// Numbers `first` to `first + Count` of an item. Both are whole chunks. `Once` says that no other thread will
+  /// want them soon.
+  template <bool Once = false, int N>
   KIRAC_INLINE static Stored load(const Words<Word, N>& words, int item, int first) {
     static_assert(2 * Count % N == 0);
     Stored stored;
     KIRAC_UNROLL
     for (int word = 0; word < 2 * Count; word += N) {
-      load_packs<N / words_per_unit>(&stored.units_[word / words_per_unit], address(words, item, 2 * first + word));
+      load_packs<N / words_per_unit, Once>(&stored.units_[word / words_per_unit],
+                                           address(words, item, 2 * first + word));
     }
     return stored;
   }
@@ -103,7 +105,7 @@ KIRAC_INLINE auto encode_block(const Kokkos::Array<Complex<R>, Count>& values, c
   for (std::size_t k = 0; k < Count; ++k) {
     rounded[k] = convert<Real>(values[k]);
   }
-  Pack<Real> per_step(1);
+  Pack<Real> per_step(1); // NOLINT(misc-const-correctness)
   if constexpr (is_fixed_point<P>) {
     const Pack<float> step = step_for(rounded);
     store_packs<1>(steps.data + steps.index(item, 0, block), &step);

@@ -132,20 +132,20 @@ public:
 
   Method method() const override { return Method::cg; }
 
-  double update_drop() const override { return xpd("XP_DROP", is_fixed_point<P> ? 0.1 : std::cbrt(P::epsilon)); }
+  double update_drop() const override { return is_fixed_point<P> ? 0.05 : std::cbrt(P::epsilon); }
 
   void load(const SpinorField<Double>& residual) override {
     run(this->template then<Load>(), Load{this->controls().data(), {rows_.data(), inner_}}, residual, this->r_,
         this->p_);
   }
 
-  void iterate() override {
+private:
+  void launch_iteration() override {
     const CgScalars* const scalars = this->scalars_.data();
     finish(this->op_.pending(this->r_, true), Direction{scalars, {columns_.data(), inner_}}, this->p_);
     finish(this->op_.pending(this->p_, false), Advance{scalars, {rows_.data(), inner_}}, this->r_, this->p_, this->x_);
   }
 
-private:
   template <class Functor, class... Fields>
   void finish(const Stencil<P>& stencil, const Functor& functor, const Fields&... fields) {
     if (stencil.main.hop) {

@@ -18,7 +18,6 @@ struct Control {
   double shrink2 = 0; ///< the iteration arrives when its norm has fallen by this factor
   double drop2 = 0;   ///< it wants a true residual when its norm has fallen by this factor from its peak
   bool restart = true;
-  double xp = 0;
 
   // Kept by the device. A column that is not running stays as it is.
   State state = State::arrived;

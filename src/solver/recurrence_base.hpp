@@ -1,16 +1,10 @@
 #pragma once
 
 #include "blas/run.hpp"
+#include "core/replay.hpp"
 #include "solver/recurrence.hpp"
 
-#include <cstdlib>
-
 namespace kirac {
-
-inline double xpd(const char* name, double otherwise) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : otherwise;
-}
 
 /// x += gathered / scale
 struct Flush {
@@ -59,22 +53,31 @@ public:
     x_.set_zero();
   }
 
+  void iterate() final {
+    if (op_.is_repeatable()) {
+      replay_([this] { launch_iteration(); });
+    } else {
+      launch_iteration();
+    }
+  }
+
 protected:
+  virtual void launch_iteration() = 0;
+
   template <class Step>
   Reduction<UpdateScalars<Scalars, Step>> then() {
     return {sums_, {controls().data(), scalars_.data()}};
   }
 
-  // NOLINTBEGIN(*-non-private-member-variables-in-classes)
   OperatorRef<P> op_;
   SpinorField<Gathered> x_;
   SpinorField<P> r_;
   SpinorField<P> p_;
   Kokkos::View<Scalars*> scalars_;
-  // NOLINTEND(*-non-private-member-variables-in-classes)
 
 private:
   ColumnSums sums_;
+  Replay replay_;
 };
 
 } // namespace kirac

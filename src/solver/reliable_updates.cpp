@@ -2,9 +2,6 @@
 
 #include <kirac/blas/blas.hpp>
 
-#include <cstdlib>
-#include <iostream>
-
 namespace kirac {
 namespace {
 
@@ -110,7 +107,6 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
     controls[c].scale = std::isnormal(course.norms[c]) ? std::ldexp(1.0, 16 - std::ilogb(course.norms[c])) : 1;
     controls[c].drop2 = std::pow(recurrence_->update_drop(), 2);
     controls[c].iterations = course.iterations[c];
-    controls[c].xp = std::getenv("XP_COS") ? std::atof(std::getenv("XP_COS")) : 0.7;
   }
 
   while (!course.all_pass()) {
@@ -131,10 +127,6 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
 
     residual = residual_of(x, b);
     course.measure(judge_(residual));
-    if (std::getenv("XP_LOG")) {
-      std::cerr << controls[0].iterations << " true " << course.norms[0] / course.source_norms[0] << " state "
-                << int(controls[0].state) << " fell " << std::sqrt(controls[0].norm2 / controls[0].loaded2) << "\n";
-    }
     for (int c = 0; c < course.columns(); ++c) {
       course.iterations[c] = controls[c].iterations;
       controls[c].restart =

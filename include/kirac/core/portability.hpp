@@ -25,6 +25,7 @@ namespace kirac {
 /// Every kernel runs, in order, on the default instance of this execution space.
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
 
-inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
+inline constexpr bool on_gpu =
+    !static_cast<bool>(Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible);
 
 } // namespace kirac

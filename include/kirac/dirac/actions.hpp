@@ -46,8 +46,8 @@ struct MobiusParameters {
 struct ZMobiusParameters {
   double mass = unset;
   double m5 = 1.8;
-  std::vector<std::complex<double>> b{};
-  std::vector<std::complex<double>> c{};
+  std::vector<std::complex<double>> b = {}; // NOLINT(readability-redundant-member-init): lets callers leave it out
+  std::vector<std::complex<double>> c = {}; // NOLINT(readability-redundant-member-init)
   Boundary boundary = antiperiodic_in_time;
 
   /// Sets the coefficients from b_s + c_s = (b + c) / omega_s and b_s - c_s = b - c.

@@ -21,6 +21,13 @@ public:
   /// A pack of the other parity.
   KIRAC_INLINE int pack() const { return static_cast<int>(bits_ & 0x7fffffffU); }
 
+  /// The same hop from a pack that lies `packs` further on.
+  KIRAC_INLINE Neighbour moved(int packs) const {
+    Neighbour result = *this;
+    result.bits_ += packs;
+    return result;
+  }
+
   /// Bit l is set if the hop from lane l crosses the edge of the lattice.
   KIRAC_INLINE unsigned crossing() const { return (bits_ >> 31U) & 0xffffU; }
 
@@ -30,20 +37,6 @@ public:
 private:
   using Bits = std::conditional_t<lanes == 1, std::uint32_t, std::uint64_t>;
   Bits bits_;
-};
-
-/// The neighbours of every pack, for use in kernels while their lattice lives.
-class NeighbourTable {
-public:
-  NeighbourTable(const Neighbour* entries, int packs) : entries_(entries), packs_(packs) {}
-
-  KIRAC_INLINE Neighbour operator()(Parity parity, int pack, int direction) const {
-    return entries_[pack + std::int64_t{packs_} * (direction + directions * static_cast<int>(parity))];
-  }
-
-private:
-  const Neighbour* entries_;
-  int packs_;
 };
 
 /// A periodic 4-d lattice with its neighbour table. Copies share the table.
@@ -58,13 +51,14 @@ public:
 
   std::int64_t volume() const { return order_.volume(); }
 
-  NeighbourTable neighbours() const { return {neighbours_.data(), order_.packs_per_parity()}; }
+  /// By pack, direction and parity.
+  const Kokkos::View<Neighbour***, Kokkos::LayoutLeft>& neighbours() const { return neighbours_; }
 
   friend bool operator==(const Lattice& a, const Lattice& b) { return a.extents() == b.extents(); }
 
 private:
   SiteOrder order_;
-  Kokkos::View<Neighbour***, Kokkos::LayoutLeft> neighbours_; // pack, direction, parity
+  Kokkos::View<Neighbour***, Kokkos::LayoutLeft> neighbours_;
 };
 
 } // namespace kirac

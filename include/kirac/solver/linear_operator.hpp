@@ -19,7 +19,7 @@ template <Precision P>
 class OperatorRef {
 public:
   template <LinearOperator<P> Op>
-  OperatorRef(const Op& op, const Shape& shape) : shape_(shape) {
+  OperatorRef(const Op& op, const Shape& shape) : shape_(shape), is_schur_(std::same_as<Op, Schur<P>>) {
     if constexpr (std::same_as<Op, Schur<P>>) {
       pending_ = [&op](const SpinorField<P>& in, bool dagger) { return op.pending(in, dagger); };
       scaling_ = op.scaling();
@@ -36,10 +36,14 @@ public:
   /// A stencil that hops, or a plain field that holds the result.
   Stencil<P> pending(const SpinorField<P>& in, bool dagger) const { return pending_(in, dagger); }
 
+  /// Whether every call is known to launch the same kernels and to do nothing else.
+  bool is_repeatable() const { return is_schur_; }
+
   const Scaling& scaling() const { return scaling_; }
 
 private:
   Shape shape_;
+  bool is_schur_;
   std::function<Stencil<P>(const SpinorField<P>&, bool)> pending_;
   Scaling scaling_;
 };

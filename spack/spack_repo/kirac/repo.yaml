@@ -1,0 +1,3 @@
+repo:
+  namespace: kirac
+  api: v2.2

@@ -21,6 +21,18 @@ struct Simd {
   std::array<Register, count> registers;
 
   Simd() = default;
+  ~Simd() = default;
+
+  // g++ would copy an array of packs 16 bytes at a time, and a wider load of those bytes then stalls.
+  KIRAC_INLINE Simd(const Simd& other) { *this = other; }
+
+  KIRAC_INLINE Simd& operator=(const Simd& other) { // NOLINT(cert-oop54-cpp)
+    KIRAC_UNROLL
+    for (int r = 0; r < count; ++r) {
+      registers[r].data = other.registers[r].data;
+    }
+    return *this;
+  }
 
   KIRAC_INLINE Simd(T value) {
     KIRAC_UNROLL

@@ -115,7 +115,6 @@ private:
     const int from = link.neighbour.pack() * inner_ + item.inner;
     const int exchange = link.neighbour.exchange();
     const int sign = Backward ? -sign_ : sign_;
-    const auto psi = field_.stored(from);
     const Pack<Real> upper_factor =
         is_fixed_point<P> ? link.factor * exchange_lanes(field_.step(from), exchange) : link.factor;
     const Pack<Real> lower_factor = broadcast<Real>(sign) * upper_factor;
@@ -123,6 +122,7 @@ private:
     for (int spin = 0; spin < 2; ++spin) {
       const int partner = gamma_column(Mu, spin);
       const int power = gamma_power(Mu, spin);
+      const auto psi = field_.stored(from); // only the half that this spin uses is loaded here
       ColourVector<Pack<Real>> half;
       KIRAC_UNROLL
       for (int c = 0; c < 3; ++c) {

@@ -83,7 +83,7 @@ void time_solve(benchmark::State& state, const Options& options, int ls, int col
   const double vectors = iterations * static_cast<double>(dirac.shape().on(Parity::odd).vectors());
   // The streams of an iteration: those in its own precision, and the two of the solution, which is at least single.
   const double bytes = with_precision(report.inner, [&]<Precision P>(P) {
-    return (report.method == Method::cg ? 13.0 : 19.0) * SpinorField<P>::bytes_per_vector +
+    return (report.method == Method::cg ? 13.0 : 14.0) * SpinorField<P>::bytes_per_vector +
            48.0 * sizeof(typename P::Real);
   });
   report_rates(state, 4 * (hop_flops + local_flops) * vectors, bytes * vectors);

@@ -48,25 +48,41 @@ struct Element {
 template <class R, int K>
 using Terms = Kokkos::Array<R, (K > 0 ? K : 1)>;
 
+/// Functors get a site in pieces of this many components, which bounds the registers that a GPU thread needs.
+inline constexpr int piece = 4;
+
 template <std::size_t Position, Precision P, Stream Use>
 struct Operand {
   static constexpr bool stores = Use == Stream::write || Use == Stream::update;
-  static constexpr bool stores_whole_sites = is_fixed_point<P> && stores;
   static constexpr int bytes = (Use == Stream::update ? 2 : 1) * SpinorField<P>::bytes_per_vector;
 
   PackedSpinor<P> field;
 
-  template <class T, std::size_t Count>
-  KIRAC_INLINE void load(Kokkos::Array<ComplexPack<T>, Count>& values, int item, int column, int first) const {
+  template <class T>
+  KIRAC_INLINE void load(SpinorPack<T>& values, int item, int column, int first) const {
     if constexpr (Use != Stream::write) {
-      values = field.template load<T, Count>(Use == Stream::read_first_column ? item - column : item, first);
+      const auto part = field.template load<T, piece>(Use == Stream::read_first_column ? item - column : item, first);
+      KIRAC_UNROLL
+      for (int k = 0; k < piece; ++k) {
+        values[first + k] = part[k];
+      }
     }
   }
 
-  template <bool Whole, class Values>
-  KIRAC_INLINE void store(const Values& values, int item, int first) const {
-    if constexpr (stores && Whole == stores_whole_sites) {
-      field.store(item, values, first);
+  /// A 16-bit site is stored whole, after its last piece.
+  template <class R>
+  KIRAC_INLINE void store(const Kokkos::Array<Complex<R>, 12>& values, int item, int first) const {
+    if constexpr (stores && is_fixed_point<P>) {
+      if (first + piece == 12) {
+        field.store(item, values);
+      }
+    } else if constexpr (stores) {
+      Kokkos::Array<Complex<R>, piece> part;
+      KIRAC_UNROLL
+      for (int k = 0; k < piece; ++k) {
+        part[k] = values[first + k];
+      }
+      field.store(item, part, first);
     }
   }
 };
@@ -83,9 +99,6 @@ class Fused<Functor, std::index_sequence<I...>, P...> : Operand<I, P, stream_of<
   template <std::size_t Position, Precision Q>
   using Base = Operand<Position, Q, stream_of<Functor, sizeof...(P), Position>>;
 
-  /// Components in flight at a time. Few keep the registers free, but a 16-bit site is stored whole.
-  static constexpr int piece = (Base<I, P>::stores_whole_sites || ...) ? 12 : 4;
-
 public:
   static constexpr int sums = Functor::sums;
   static constexpr int bytes = (Base<I, P>::bytes + ...);
@@ -100,17 +113,15 @@ public:
   KIRAC_STAGE Sums<sums> operator()(int item, int inner, const Given&... given) const {
     const int column = batch_ ? inner : 0;
     Terms<Pack<Real>, sums> terms{};
+    Kokkos::Array<SpinorPack<Real>, sizeof...(P)> values;
     KIRAC_UNROLL
     for (int first = 0; first < 12; first += piece) {
-      Kokkos::Array<Kokkos::Array<ComplexPack<Real>, piece>, sizeof...(P)> values;
       (Base<I, P>::template load<Real>(values[I], item, column, first), ...);
       KIRAC_UNROLL
       for (int k = 0; k < piece; ++k) {
-        functor_(Element{inner, column, (first + k) / 6}, terms, given[first + k]..., values[I][k]...);
+        functor_(Element{inner, column, (first + k) / 6}, terms, given[first + k]..., values[I][first + k]...);
       }
-      // What can be stored in parts goes first, which frees its registers.
-      (Base<I, P>::template store<false>(values[I], item, first), ...);
-      (Base<I, P>::template store<true>(values[I], item, first), ...);
+      (Base<I, P>::store(values[I], item, first), ...);
     }
     Sums<sums> result;
     if constexpr (sums > 0) {

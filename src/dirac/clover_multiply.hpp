@@ -15,6 +15,7 @@ public:
   using Matrix = typename PackedClover<P>::Block;
 
   static constexpr bool mixes_slices = false;
+  static constexpr bool staged = Staged;
 
   static int scratch_per_block(int /*inner*/) { return 0; }
 
@@ -32,7 +33,7 @@ public:
   KIRAC_STAGE const Matrix* stage(Block& block) const {
     auto* const matrices = block.take<Matrix>(Staged && clover_ ? 2 * block.capacity() : 0);
     if (Staged && clover_) {
-      // The first threads of a team are busy with the links.
+      // In a hop, the first threads of a team are busy with the links.
       block.for_each_task(directions + 2, [&](int site, int task) {
         if (const int chirality = task - directions; chirality >= 0) {
           matrices[chirality * block.capacity() + site] = clover_.load(block.first_pack() + site, chirality);

@@ -34,7 +34,9 @@ void launch(const SpinorField<P>& out, const Stencil<P>& stencil) {
   } else if (matrix_term(stencil).fifth() != nullptr) {
     launch_with_sweep<FieldSource<P>>(stencil, NoReduction{}, Copy{}, out);
   } else {
-    launch_stencil<FieldSource<P>, CloverMultiply<P, false>>(stencil, NoReduction{}, Copy{}, out);
+    choose_staging(stencil, [&]<bool Staged>(std::bool_constant<Staged>) {
+      launch_stencil<FieldSource<P>, CloverMultiply<P, Staged>>(stencil, NoReduction{}, Copy{}, out);
+    });
   }
 }
 

@@ -51,7 +51,7 @@ struct StencilKernel {
   template <class Local, class AddSource, class Finish>
   KIRAC_INLINE void with_site_term(const Block& block, Local local, const AddSource& add_source,
                                    const Finish& finish) const {
-    if constexpr (Source::staged) {
+    if constexpr (Source::staged || Term::staged) {
       block.barrier();
     }
     block.for_each_item([&](const Item& item) {

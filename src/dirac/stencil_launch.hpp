@@ -24,16 +24,27 @@ Placement placement_of(const Stencil<P>& stencil) {
   return matrix_term(stencil).is_number() ? Placement::nothing : Placement::addend;
 }
 
-/// The registers for a GPU thread that ran fastest on an H100.
+/// The registers for a GPU thread that ran fastest on an H100: the fewest at which the kernel hardly spills.
 template <Precision P, class Source, class Sink>
 constexpr int register_cap() {
+  constexpr int streams = Sink::bytes / SpinorField<P>::bytes_per_vector;
+  constexpr bool holds_links = Source::hops && !Source::staged;
   if (std::same_as<P, Double>) {
     return 168;
   }
-  if (Source::hops && !Source::staged) {
-    return is_fixed_point<P> ? 96 : 128;
+  if (streams >= 8 || (holds_links && !is_fixed_point<P>)) {
+    return 128;
   }
-  return Sink::bytes >= 5 * SpinorField<P>::bytes_per_vector ? 96 : 80;
+  return streams >= 5 || holds_links ? 96 : 80;
+}
+
+/// The team size that leaves few of a multiprocessor's registers unused.
+template <Precision P, class Source, class Sink>
+constexpr int most_threads() {
+  if (Source::hops && !Source::staged) {
+    return 128;
+  }
+  return register_cap<P, Source, Sink>() == 128 ? 96 : max_team_size;
 }
 
 template <class Source, class Term, class Sink, Precision P>
@@ -46,7 +57,7 @@ BlockNeeds needs_of(const Stencil<P>& stencil) {
                               Tally<Sink::sums>::scratch_per_pack(inner),
           .scratch_per_block = Term::scratch_per_block(inner),
           .traffic_per_pack = Source::hops ? (matrices + vectors) * lanes : 0,
-          .most_threads = Source::hops && !Source::staged ? 128 : max_team_size};
+          .most_threads = most_threads<P, Source, Sink>()};
 }
 
 template <class Source, class Term, Precision P, class Reduce, class Functor, Precision... Q>
@@ -85,15 +96,23 @@ void launch_with_sweep(const Stencil<P>& stencil, const Sink&... sink) {
   }
 }
 
+/// Calls `launch(staged)` with whether a team should decode links and clover terms once for all its threads. That pays
+/// when enough of them share a site to keep the team busy meanwhile.
+template <Precision P, class Launch>
+void choose_staging(const Stencil<P>& stencil, const Launch& launch) {
+  if (!on_gpu || stencil.main.field.shape().inner() >= 4) {
+    launch(std::true_type{});
+  } else if constexpr (on_gpu) {
+    launch(std::false_type{});
+  }
+}
+
 /// For a stencil that hops and has no fifth-dimension term.
 template <Precision P, class... Sink>
 void launch_4d_hop(const Stencil<P>& stencil, const Sink&... sink) {
-  // Staging pays once enough threads share a link to keep a team busy while it decodes them.
-  if (!on_gpu || stencil.main.field.shape().inner() >= 4) {
-    launch_stencil<HopSource<P, true>, CloverMultiply<P, true>>(stencil, sink...);
-  } else if constexpr (on_gpu) {
-    launch_stencil<HopSource<P, false>, CloverMultiply<P, false>>(stencil, sink...);
-  }
+  choose_staging(stencil, [&]<bool Staged>(std::bool_constant<Staged>) {
+    launch_stencil<HopSource<P, Staged>, CloverMultiply<P, Staged>>(stencil, sink...);
+  });
 }
 
 /// Hands the result of a one-kernel stencil that hops to the functor, as its first stream.

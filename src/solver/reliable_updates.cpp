@@ -71,12 +71,14 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
     }
     Kokkos::deep_copy(as_view(controls), recurrence_->controls());
     Progress progress{0, course.columns(), 0, 0};
-    bool any_running = false;
-    bool interrupt = false;
+    int running = 0;
+    int wanting = 0;
+    bool broken = false;
     for (int c = 0; c < course.columns(); ++c) {
       const Control& control = controls[c];
-      interrupt = interrupt || (control.running() && control.wants_update) || control.state == State::broken;
-      any_running = any_running || control.running();
+      running += control.running() ? 1 : 0;
+      wanting += control.running() && control.wants_update ? 1 : 0;
+      broken = broken || control.state == State::broken;
       progress.iterations = std::max(progress.iterations, control.iterations);
       if (!course.passes(c)) {
         const double estimate = course.norms[c] * std::sqrt(control.estimate2 / control.loaded2);
@@ -86,7 +88,8 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
     if (course.options.progress) {
       course.options.progress(progress);
     }
-    if (interrupt || !any_running) {
+    // An update costs the whole batch, so it waits until half of the columns want one.
+    if (broken || 2 * wanting >= running) {
       return;
     }
   }

@@ -48,8 +48,8 @@ struct Element {
 template <class R, int K>
 using Terms = Kokkos::Array<R, (K > 0 ? K : 1)>;
 
-/// Functors get a site in pieces of this many components, which bounds the registers that a GPU thread needs.
-inline constexpr int piece = 4;
+/// Functors get a site in portions of this many components, which bounds the registers that a GPU thread needs.
+inline constexpr int portion = 4;
 
 template <std::size_t Position, Precision P, Stream Use>
 struct Operand {
@@ -61,25 +61,25 @@ struct Operand {
   template <class T>
   KIRAC_INLINE void load(SpinorPack<T>& values, int item, int column, int first) const {
     if constexpr (Use != Stream::write) {
-      const auto part = field.template load<T, piece>(Use == Stream::read_first_column ? item - column : item, first);
+      const auto part = field.template load<T, portion>(Use == Stream::read_first_column ? item - column : item, first);
       KIRAC_UNROLL
-      for (int k = 0; k < piece; ++k) {
+      for (int k = 0; k < portion; ++k) {
         values[first + k] = part[k];
       }
     }
   }
 
-  /// A 16-bit site is stored whole, after its last piece.
+  /// A 16-bit site is stored whole, after its last portion.
   template <class R>
   KIRAC_INLINE void store(const Kokkos::Array<Complex<R>, 12>& values, int item, int first) const {
     if constexpr (stores && is_fixed_point<P>) {
-      if (first + piece == 12) {
+      if (first + portion == 12) {
         field.store(item, values);
       }
     } else if constexpr (stores) {
-      Kokkos::Array<Complex<R>, piece> part;
+      Kokkos::Array<Complex<R>, portion> part;
       KIRAC_UNROLL
-      for (int k = 0; k < piece; ++k) {
+      for (int k = 0; k < portion; ++k) {
         part[k] = values[first + k];
       }
       field.store(item, part, first);
@@ -115,10 +115,10 @@ public:
     Terms<Pack<Real>, sums> terms{};
     Kokkos::Array<SpinorPack<Real>, sizeof...(P)> values;
     KIRAC_UNROLL
-    for (int first = 0; first < 12; first += piece) {
+    for (int first = 0; first < 12; first += portion) {
       (Base<I, P>::template load<Real>(values[I], item, column, first), ...);
       KIRAC_UNROLL
-      for (int k = 0; k < piece; ++k) {
+      for (int k = 0; k < portion; ++k) {
         functor_(Element{inner, column, (first + k) / 6}, terms, given[first + k]..., values[I][first + k]...);
       }
       (Base<I, P>::store(values[I], item, first), ...);

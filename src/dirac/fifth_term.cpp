@@ -16,9 +16,9 @@ using Sweep = std::vector<SweepStep<Number>>;
 /// Sets `close`. Returns false if no state ends as it started.
 bool close_cycle(Sweep& sweep) {
   Number carried = 1;
-  for (auto step = sweep.rbegin(); step != sweep.rend(); ++step) {
-    step->close = carried * step->feed;
-    carried *= step->carry;
+  for (std::size_t k = sweep.size(); k-- > 0;) {
+    sweep[k].close = carried * sweep[k].feed;
+    carried *= sweep[k].carry;
   }
   bool finite = true;
   for (auto& step : sweep) {
@@ -29,7 +29,7 @@ bool close_cycle(Sweep& sweep) {
 }
 
 Sweep adjoint(Sweep sweep) {
-  std::reverse(sweep.begin(), sweep.end());
+  std::ranges::reverse(sweep);
   for (auto& step : sweep) {
     step = {std::conj(step.direct), std::conj(step.feed), std::conj(step.carry), std::conj(step.mix), 0};
   }

@@ -88,7 +88,7 @@ private:
 /// Step number `block` of an item in 16-bit, and 1 in the other precisions.
 template <Precision P>
 KIRAC_INLINE Pack<typename P::Real> load_step(const Words<float, 1>& steps, int item, int block) {
-  Pack<typename P::Real> step(1);
+  Pack<typename P::Real> step(1); // NOLINT(misc-const-correctness)
   if constexpr (is_fixed_point<P>) {
     load_packs<1>(&step, steps.data + steps.index(item, 0, block));
   }

@@ -9,7 +9,21 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-using DeviceMemory = ExecutionSpace::memory_space;
+FileWords allocate_words(std::uint64_t bytes) { return detail::allocate<FileWords>("kirac::file_words", bytes / 4); }
+
+/// Calls `move(part, buffer, bytes)` for consecutive parts of the words, with a host buffer of each part's size.
+template <class Move>
+void in_parts(const FileWords& words, const Move& move) {
+  constexpr std::size_t most = 1 << 20;
+  const Kokkos::View<std::uint32_t*, Kokkos::SharedHostPinnedSpace> buffer("kirac::file_buffer",
+                                                                           std::min(most, words.size()));
+  for (std::size_t first = 0; first < words.size(); first += most) {
+    const std::size_t count = std::min(most, words.size() - first);
+    move(Kokkos::subview(words, std::pair{first, first + count}),
+         Kokkos::subview(buffer, std::pair{std::size_t{0}, count}),
+         std::as_writable_bytes(std::span(buffer.data(), count)));
+  }
+}
 
 KIRAC_INLINE std::uint32_t in_order(std::uint32_t word, bool big_endian) {
   return big_endian ? Kokkos::Experimental::byteswap_builtin(word) : word;
@@ -26,16 +40,26 @@ KIRAC_INLINE double decode(const std::uint32_t* words, std::int64_t real, const 
 
 } // namespace
 
-HostWords allocate_words(std::uint64_t bytes) {
-  const HostWords words(Kokkos::view_alloc("kirac::file_contents", Kokkos::WithoutInitializing), bytes / 4);
-  detail::request_huge_pages(words.data(), bytes);
+FileWords read_words(InputFile& file, std::uint64_t offset, std::uint64_t bytes) {
+  const FileWords words = allocate_words(bytes);
+  in_parts(words, [&](const auto& part, const auto& buffer, std::span<std::byte> contents) {
+    file.read(offset, contents);
+    offset += contents.size();
+    Kokkos::deep_copy(part, buffer);
+  });
   return words;
 }
 
-GaugeField decode_links(const Lattice& lattice, const HostWords& words, const LinkEncoding& encoding) {
+void write_words(OutputFile& file, const FileWords& words) {
+  in_parts(words, [&](const auto& part, const auto& buffer, std::span<std::byte> contents) {
+    Kokkos::deep_copy(buffer, part);
+    file.write(contents);
+  });
+}
+
+GaugeField decode_links(const Lattice& lattice, const FileWords& words, const LinkEncoding& encoding) {
   GaugeField gauge(lattice);
   const GaugeAccessor links = gauge.accessor();
-  const auto stored = Kokkos::create_mirror_view_and_copy(DeviceMemory(), words);
   for_each_site(
       "kirac::decode_links", lattice.order(), KOKKOS_LAMBDA(Parity parity, int x_cb) {
         const std::int64_t site = links.order().lexicographic(links.order().position({parity, x_cb}));
@@ -43,7 +67,7 @@ GaugeField decode_links(const Lattice& lattice, const HostWords& words, const Li
           const std::int64_t first = (4 * site + mu) * 6 * encoding.rows;
           auto u = ColourMatrix<double>::from([&](int row, int column) {
             const std::int64_t real = first + 6 * (row < encoding.rows ? row : 0) + 2 * column;
-            return Complex<double>{decode(stored.data(), real, encoding), decode(stored.data(), real + 1, encoding)};
+            return Complex<double>{decode(words.data(), real, encoding), decode(words.data(), real + 1, encoding)};
           });
           if (encoding.rows == 2) {
             complete_third_row(u);
@@ -51,15 +75,12 @@ GaugeField decode_links(const Lattice& lattice, const HostWords& words, const Li
           links.store({parity, x_cb}, mu, u);
         }
       });
-  Kokkos::fence("kirac::decode_links");
   return gauge;
 }
 
-HostWords encode_links(const GaugeField& gauge) {
-  const HostWords words = allocate_words(gauge.lattice().volume() * LinkEncoding{}.site_size());
+FileWords encode_links(const GaugeField& gauge) {
+  const FileWords words = allocate_words(gauge.lattice().volume() * LinkEncoding{}.site_size());
   const GaugeAccessor links = gauge.accessor();
-  const auto stored =
-      Kokkos::create_mirror_view(Kokkos::view_alloc(DeviceMemory(), Kokkos::WithoutInitializing), words);
   for_each_site(
       "kirac::encode_links", links.order(), KOKKOS_LAMBDA(Parity parity, int x_cb) {
         std::int64_t word = 144 * links.order().lexicographic(links.order().position({parity, x_cb}));
@@ -68,20 +89,19 @@ HostWords encode_links(const GaugeField& gauge) {
           KIRAC_UNROLL
           for (int k = 0; k < 18; ++k) {
             const auto bits = Kokkos::bit_cast<std::uint64_t>(k % 2 == 0 ? u.entries[k / 2].re : u.entries[k / 2].im);
-            stored(word++) = in_order(static_cast<std::uint32_t>(bits >> 32U), true);
-            stored(word++) = in_order(static_cast<std::uint32_t>(bits), true);
+            words(word++) = in_order(static_cast<std::uint32_t>(bits >> 32U), true);
+            words(word++) = in_order(static_cast<std::uint32_t>(bits), true);
           }
         }
       });
-  Kokkos::deep_copy(words, stored);
   return words;
 }
 
-std::uint32_t word_sum(const HostWords& words, bool big_endian) {
+std::uint32_t word_sum(const FileWords& words, bool big_endian) {
   std::uint32_t sum = 0;
-  for (const std::uint32_t word : std::span(words.data(), words.size())) {
-    sum += in_order(word, big_endian);
-  }
+  Kokkos::parallel_reduce(
+      "kirac::word_sum", WideRange(0, static_cast<std::int64_t>(words.size())),
+      KOKKOS_LAMBDA(std::int64_t i, std::uint32_t& part) { part += in_order(words(i), big_endian); }, sum);
   return sum;
 }
 

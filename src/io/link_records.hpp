@@ -4,7 +4,7 @@
 
 #include <kirac/field/gauge_field.hpp>
 
-#include <span>
+#include "io/files.hpp"
 
 namespace kirac {
 
@@ -16,20 +16,19 @@ struct LinkEncoding {
   std::uint64_t site_size() const { return std::uint64_t{24} * rows * real_size; }
 };
 
-using HostWords = Kokkos::View<std::uint32_t*, Kokkos::HostSpace>;
+/// Bytes of a file, in the memory where kernels run.
+using FileWords = Kokkos::View<std::uint32_t*>;
 
-HostWords allocate_words(std::uint64_t bytes);
+FileWords read_words(InputFile& file, std::uint64_t offset, std::uint64_t bytes);
 
-inline std::span<std::byte> bytes_of(const HostWords& words) {
-  return std::as_writable_bytes(std::span(words.data(), words.size()));
-}
+void write_words(OutputFile& file, const FileWords& words);
 
-GaugeField decode_links(const Lattice& lattice, const HostWords& words, const LinkEncoding& encoding);
+GaugeField decode_links(const Lattice& lattice, const FileWords& words, const LinkEncoding& encoding);
 
 /// In the default encoding.
-HostWords encode_links(const GaugeField& gauge);
+FileWords encode_links(const GaugeField& gauge);
 
 /// The sum modulo 2^32 of the words, read in the byte order given.
-std::uint32_t word_sum(const HostWords& words, bool big_endian);
+std::uint32_t word_sum(const FileWords& words, bool big_endian);
 
 } // namespace kirac

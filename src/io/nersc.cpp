@@ -36,7 +36,7 @@ int rows_of(const NerscHeader& header) {
 }
 
 /// MILC leaves the key out. Programs disagree on the byte order of a name without one, so the checksum decides.
-bool is_big_endian(const std::string& floating_point, const HostWords& words, std::optional<unsigned> checksum) {
+bool is_big_endian(const std::string& floating_point, const FileWords& words, std::optional<unsigned> checksum) {
   const bool stated = floating_point.ends_with("BIG") || floating_point.ends_with("LITTLE");
   require(stated || checksum, "its byte order is unknown: FLOATING_POINT is ", floating_point,
           " and there is no CHECKSUM to decide it");
@@ -78,8 +78,7 @@ GaugeFile read_nersc(InputFile& file) {
   require(held == expected, held < expected ? "it is truncated" : "it is too long", ": a ", order.extents(),
           " field with ", encoding.rows, " rows of ", floating_point, " takes ", expected, " bytes, but ", held,
           " follow the header");
-  const HostWords words = allocate_words(expected);
-  file.read(header.size(), bytes_of(words));
+  const FileWords words = read_words(file, header.size(), expected);
   encoding.big_endian = is_big_endian(floating_point, words, header.hexadecimal("CHECKSUM"));
 
   const GaugeField links = decode_links(Lattice(order.extents()), words, encoding);
@@ -104,7 +103,7 @@ void write_nersc(const std::filesystem::path& path, const GaugeField& gauge) {
   OutputFile file(path);
   const double mean_plaquette = plaquette(gauge);
   require(std::isfinite(mean_plaquette), "cannot write ", path, ": the links are not finite");
-  const HostWords words = encode_links(gauge);
+  const FileWords words = encode_links(gauge);
   std::ostringstream header;
   header.imbue(std::locale::classic());
   header << std::setprecision(15) << "BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\n";
@@ -119,7 +118,7 @@ void write_nersc(const std::filesystem::path& path, const GaugeField& gauge) {
          << "\nFLOATING_POINT = IEEE64BIG\nEND_HEADER\n";
   const std::string text = header.str();
   file.write(std::as_bytes(std::span(text)));
-  file.write(bytes_of(words));
+  write_words(file, words);
   file.commit();
 }
 

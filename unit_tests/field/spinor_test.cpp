@@ -3,6 +3,7 @@
 #include <set>
 
 namespace kirac::test {
+namespace {
 
 // A user's own kernels. nvcc allows no lambda for the device in a test body.
 
@@ -43,8 +44,6 @@ double error_in_lower_chiral_block(const ColourSpinorField<P, Spins, Colours>& f
       Kokkos::Max<double>(worst));
   return worst;
 }
-
-namespace {
 
 template <class P>
 class Spinor : public testing::Test {

@@ -62,7 +62,7 @@ public:
 
   /// Sites are stored whole, because in 16-bit their components share a step.
   KIRAC_INLINE void store(Parity parity, int x_cb, int vector, const Values& values) const {
-    Real size = 1;
+    Real size = 1; // NOLINT(misc-const-correctness)
     if constexpr (is_fixed_point<P>) {
       Real bound = Half::smallest_block;
       for (int k = 0; k < 2 * Spins * Colours; ++k) {

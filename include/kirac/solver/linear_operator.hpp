@@ -19,12 +19,12 @@ template <Precision P>
 class OperatorRef {
 public:
   template <LinearOperator<P> Op>
-  OperatorRef(const Op& op, const Shape& shape) : shape_(shape), is_schur_(std::same_as<Op, Schur<P>>) {
+  OperatorRef(const Op& op, Shape shape) : shape_(std::move(shape)), is_schur_(std::same_as<Op, Schur<P>>) {
     if constexpr (std::same_as<Op, Schur<P>>) {
       pending_ = [&op](const SpinorField<P>& in, bool dagger) { return op.pending(in, dagger); };
       scaling_ = op.scaling();
     } else {
-      pending_ = [&op, out = SpinorField<P>(shape, "kirac::operator_result")](const SpinorField<P>& in, bool dagger) {
+      pending_ = [&op, out = SpinorField<P>(shape_, "kirac::operator_result")](const SpinorField<P>& in, bool dagger) {
         dagger ? op.apply_dagger(out, in) : op.apply(out, in);
         return Stencil<P>(out);
       };

@@ -27,6 +27,8 @@ std::optional<int> parse(int argc, char** argv, Options& options) {
   app.add_option("--mass", options.mass, "Solves: the quark mass (default: a light one)");
   app.add_option("--tolerance", options.tolerance, "Solves: the residual to reach (default 1e-10)");
   app.add_option("--solver", options.solver, "Solves: the method")->check(CLI::IsMember({"cg", "bicgstab"}));
+  app.add_option("--steps", options.steps, "Solves: time a single iteration, as the mean of this many")
+      ->check(CLI::Range(1, 100'000));
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -23,6 +23,7 @@ struct Options {
   std::optional<double> mass;
   double tolerance = 1e-10;
   std::optional<std::string> solver;
+  std::optional<int> steps; ///< if set, only this many iterations are timed
 };
 
 /// Returns the exit status if the arguments are wrong or ask for help.

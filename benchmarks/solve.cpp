@@ -51,18 +51,35 @@ Dirac<Double> make_dirac(const Options& options, int ls) {
   return ZMobius(gauge, ZMobiusParameters{.mass = mass}.from_omega(omega));
 }
 
-void time_solve(benchmark::State& state, const Options& options, int ls, int columns, std::optional<Width> inner) {
-  const Dirac<Double> dirac = make_dirac(options, ls);
-  // Each further twelve columns come from the next time slice.
-  const SpinorField<Double> source({.lattice = dirac.lattice(), .columns = columns});
+/// Each further twelve columns come from the next time slice.
+SpinorField<Double> make_source(const Lattice& lattice, int columns) {
+  const SpinorField<Double> source({.lattice = lattice, .columns = columns});
   for (int first = 0; first < columns; first += 12) {
     const int count = std::min(12, columns - first);
-    copy_vectors(point_source(dirac.lattice(), {0, 0, 0, first / 12}, count), 0, source, first, count);
+    copy_vectors(point_source(lattice, {0, 0, 0, first / 12}, count), 0, source, first, count);
   }
-  SolveOptions solve{.tolerance = options.tolerance, .inner = inner};
-  if (options.solver) {
-    solve.method = options.solver == "cg" ? Method::cg : Method::bicgstab;
-  }
+  return source;
+}
+
+/// `iterations` is the sum over the columns.
+void report_work(benchmark::State& state, const Dirac<Double>& dirac, const SolveReport& report, double iterations) {
+  const double local_flops = dirac.fifth_dimension()              ? sweep_flops
+                             : dirac.parts().diagonal.is_number() ? 0
+                                                                  : clover_flops;
+  const double vectors = iterations * static_cast<double>(dirac.shape().on(Parity::odd).vectors());
+  // The streams of an iteration: those in its own precision, and the two of the solution, which is at least single.
+  const double bytes = with_precision(report.inner, [&]<Precision P>(P) {
+    return (report.method == Method::cg ? 13.0 : 14.0) * SpinorField<P>::bytes_per_vector +
+           48.0 * sizeof(typename P::Real);
+  });
+  report_rates(state, 4 * (hop_flops + local_flops) * vectors, bytes * vectors);
+  state.counters["per_source"] = {static_cast<double>(report.iterations.size()),
+                                  benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  state.SetLabel(join(name(report.method), ' ', name(report.inner)));
+}
+
+void time_solve(benchmark::State& state, const Dirac<Double>& dirac, int columns, SolveOptions solve) {
+  const SpinorField<Double> source = make_source(dirac.lattice(), columns);
   std::size_t least_free = free_memory();
   const std::size_t free_before = least_free;
   solve.progress = [&, first = true](const Progress&) mutable {
@@ -79,20 +96,43 @@ void time_solve(benchmark::State& state, const Options& options, int ls, int col
     state.SetIterationTime(report.seconds);
   }
   const double iterations = std::reduce(report.iterations.begin(), report.iterations.end());
-  const double local_flops = ls > 1 ? sweep_flops : options.action == "clover" ? clover_flops : 0;
-  const double vectors = iterations * static_cast<double>(dirac.shape().on(Parity::odd).vectors());
-  // The streams of an iteration: those in its own precision, and the two of the solution, which is at least single.
-  const double bytes = with_precision(report.inner, [&]<Precision P>(P) {
-    return (report.method == Method::cg ? 13.0 : 14.0) * SpinorField<P>::bytes_per_vector +
-           48.0 * sizeof(typename P::Real);
-  });
-  report_rates(state, 4 * (hop_flops + local_flops) * vectors, bytes * vectors);
-  state.counters["per_source"] = {static_cast<double>(columns),
-                                  benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  report_work(state, dirac, report, iterations);
   state.counters["steps"] = iterations / columns;
   state.counters["most_steps"] = std::ranges::max(report.iterations);
   state.counters["residual"] = report.worst_residual();
-  state.SetLabel(join(name(report.method), ' ', name(report.inner)));
+}
+
+/// Times the iterations between the first and the last report of progress, in a solve for noise that is cut short.
+void time_steps(benchmark::State& state, const Dirac<Double>& dirac, int columns, SolveOptions solve, int steps) {
+  const Kokkos::Timer timer;
+  std::vector<std::pair<int, double>> marks;
+  solve.max_iterations = steps + 1;
+  solve.progress = [&](const Progress& progress) { marks.emplace_back(progress.iterations, timer.seconds()); };
+  const auto b = noise<Double>(dirac.shape(columns), 1);
+  const SpinorField<Double> x(b.shape());
+  DiracSolver solver(dirac, solve, columns);
+  SolveReport report;
+  while (state.KeepRunning()) {
+    marks.clear();
+    try {
+      report = solver.solve(x, b);
+    } catch (const SolveError& error) {
+      report = error.report();
+    }
+    require(report.worst_residual() < 1, "wrong result: ", steps, " steps do not reduce the residual");
+    require(marks.size() > 1, steps, " steps are too few to time");
+    state.SetIterationTime((marks.back().second - marks[0].second) / (marks.back().first - marks[0].first));
+  }
+  report_work(state, dirac, report, columns);
+}
+
+void time_row(benchmark::State& state, const Options& options, int ls, int columns, std::optional<Width> inner) {
+  SolveOptions solve{.tolerance = options.tolerance, .inner = inner};
+  if (options.solver) {
+    solve.method = options.solver == "cg" ? Method::cg : Method::bicgstab;
+  }
+  const Dirac<Double> dirac = make_dirac(options, ls);
+  options.steps ? time_steps(state, dirac, columns, solve, *options.steps) : time_solve(state, dirac, columns, solve);
 }
 
 } // namespace
@@ -106,7 +146,7 @@ void add_rows(const Options& options) {
       for (const int columns : options.columns) {
         add_row(join(options.action, '/', extents(options), '/', inner ? name(*inner) : "default",
                      four_d ? "" : join("/ls:", ls), "/columns:", columns),
-                [=](benchmark::State& state) { time_solve(state, options, ls, columns, inner); })
+                [=](benchmark::State& state) { time_row(state, options, ls, columns, inner); })
             ->UseManualTime()
             ->Iterations(2)
             ->Unit(benchmark::kMillisecond);

@@ -7,5 +7,7 @@ function(kirac_set_options target)
     # ISO mode would otherwise keep multiplications and additions apart.
     target_compile_options(${target} PRIVATE -Wshadow -ffp-contract=fast -fno-math-errno
                                              $<$<BOOL:${KIRAC_WARNINGS_AS_ERRORS}>:-Werror>)
+    # The clones that this pass makes of a kernel's lambdas escape `flatten`, which halves the kernel's speed.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra>)
   endif()
 endfunction()

@@ -48,8 +48,8 @@ struct Element {
 template <class R, int K>
 using Terms = Kokkos::Array<R, (K > 0 ? K : 1)>;
 
-/// Functors get a site in portions of this many components, which bounds the registers that a GPU thread needs.
-inline constexpr int portion = 4;
+/// Functors get a site in portions of this many components, which bounds the registers that they need.
+inline constexpr int portion = lanes == 1 ? 4 : 1;
 
 template <std::size_t Position, Precision P, Stream Use>
 struct Operand {
@@ -57,6 +57,14 @@ struct Operand {
   static constexpr int bytes = (Use == Stream::update ? 2 : 1) * SpinorField<P>::bytes_per_vector;
 
   PackedSpinor<P> field;
+  bool large; ///< too much so to stay in a CPU's caches until it is read
+
+  Operand(const SpinorField<P>& spinors, Parity parity)
+      : field(spinors, parity),
+        large(lanes > 1 && 1.0 * spinors.shape().items() * lanes * SpinorField<P>::bytes_per_vector >
+                               8e6 * ExecutionSpace().concurrency()) {}
+
+  KIRAC_INLINE bool past_cache() const { return lanes > 1 && Use == Stream::write && large; }
 
   template <class T>
   KIRAC_INLINE void load(SpinorPack<T>& values, int item, int column, int first) const {
@@ -69,12 +77,18 @@ struct Operand {
     }
   }
 
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int column) const {
+    if (!past_cache()) {
+      field.look_ahead(ahead, Use == Stream::read_first_column ? item - column : item);
+    }
+  }
+
   /// A 16-bit site is stored whole, after its last portion.
   template <class R>
   KIRAC_INLINE void store(const Kokkos::Array<Complex<R>, 12>& values, int item, int first) const {
     if constexpr (stores && is_fixed_point<P>) {
       if (first + portion == 12) {
-        field.store(item, values);
+        put(values, item, 0);
       }
     } else if constexpr (stores) {
       Kokkos::Array<Complex<R>, portion> part;
@@ -82,8 +96,13 @@ struct Operand {
       for (int k = 0; k < portion; ++k) {
         part[k] = values[first + k];
       }
-      field.store(item, part, first);
+      put(part, item, first);
     }
+  }
+
+  template <class Values>
+  KIRAC_INLINE void put(const Values& values, int item, int first) const {
+    past_cache() ? field.template store<true>(item, values, first) : field.store(item, values, first);
   }
 };
 
@@ -107,7 +126,11 @@ public:
   using Real = std::conditional_t<requires { Functor::in_double; }, double, std::common_type_t<typename P::Real...>>;
 
   Fused(const Functor& functor, Parity parity, bool batch, const SpinorField<P>&... fields)
-      : Base<I, P>{{fields, parity}}..., functor_(functor), batch_(batch) {}
+      : Base<I, P>(fields, parity)..., functor_(functor), batch_(batch) {}
+
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int inner) const {
+    (Base<I, P>::look_ahead(ahead, item, batch_ ? inner : 0), ...);
+  }
 
   template <class... Given>
   KIRAC_STAGE Sums<sums> operator()(int item, int inner, const Given&... given) const {

@@ -10,13 +10,16 @@ namespace kirac {
 
 using PairPack = Pack<std::int32_t>;
 
-/// The real (`part` 0) or imaginary (`part` 1) half of a word, in steps.
+/// The real (`part` 0) or imaginary (`part` 1) half of a word.
+KIRAC_INLINE PairPack half_of(const PairPack& word, int part) { return (part == 0 ? word << 16 : word) >> 16; }
+
+/// The same as a float, in steps.
 KIRAC_INLINE Pack<float> unpack(const PairPack& word, int part) {
 #ifdef __CUDA_ARCH__
   // A conversion straight from 16 bits runs at a quarter of the rate of these two instructions.
   return static_cast<float>(__dp2a_lo(word, 1 << (8 * part), 0));
 #else
-  return convert<float>((part == 0 ? word << 16 : word) >> 16);
+  return convert<float>(half_of(word, part));
 #endif
 }
 
@@ -25,7 +28,7 @@ KIRAC_INLINE Pack<float> unpack_sum(const PairPack& a, int a_part, int sign, con
 #ifdef __CUDA_ARCH__
   return static_cast<float>(__dp2a_lo(a, 1 << (8 * a_part), __dp2a_lo(b, (sign & 0xff) << (8 * b_part), 0)));
 #else
-  return unpack(a, a_part) + broadcast<float>(sign) * unpack(b, b_part);
+  return convert<float>(sign > 0 ? half_of(a, a_part) + half_of(b, b_part) : half_of(a, a_part) - half_of(b, b_part));
 #endif
 }
 

@@ -69,9 +69,4 @@ KIRAC_INLINE ComplexPack<To> convert(const Complex<From>& z) {
   return {convert<To>(z.re), convert<To>(z.im)};
 }
 
-template <class R>
-KIRAC_INLINE Complex<R> exchange_lanes(const Complex<R>& z, int mask) {
-  return {exchange_lanes(z.re, mask), exchange_lanes(z.im, mask)};
-}
-
 } // namespace kirac

@@ -10,6 +10,46 @@ template <class T>
 using Pack = T;
 
 template <class T>
+using PartPack = T;
+
+template <class T>
+inline constexpr int parts = 1;
+
+struct Part {
+  static constexpr int number = 0;
+
+  template <class T>
+  KIRAC_INLINE T operator()(const T& pack) const {
+    return pack;
+  }
+
+  template <class T>
+  KIRAC_INLINE T load_once(const T& z) const {
+    return z;
+  }
+
+  template <class T>
+  KIRAC_INLINE void set(T& z, const T& value) const {
+    z = value;
+  }
+
+  template <class T>
+  KIRAC_INLINE void add(T& z, const T& value, bool /*blank*/) const {
+    z += value;
+  }
+};
+
+template <class T, class Body>
+KIRAC_INLINE void for_each_part(const Body& body) {
+  body(Part{});
+}
+
+template <class Sum>
+KIRAC_INLINE void make_blank(Sum& sum) {
+  sum = {};
+}
+
+template <class T>
 KIRAC_INLINE T lane_of(T pack, int /*lane*/) {
   return pack;
 }
@@ -32,10 +72,9 @@ KIRAC_INLINE To same_bits(From pack) {
   return Kokkos::bit_cast<To>(pack);
 }
 
-template <class T>
-  requires std::is_arithmetic_v<T>
-KIRAC_INLINE T exchange_lanes(T pack, int /*mask*/) {
-  return pack;
+template <class Packs>
+KIRAC_INLINE void exchange_lanes(Packs& to, const Packs& from, int /*mask*/) {
+  to = from;
 }
 
 /// What one load or store instruction moves.
@@ -68,7 +107,7 @@ KIRAC_INLINE void load_packs(T* packs, const T* memory) {
   }
 }
 
-template <int N, class T>
+template <int N, bool PastCache = false, class T>
 KIRAC_INLINE void store_packs(T* memory, const T* packs) {
   Chunk<T, N> chunk;
   KIRAC_UNROLL

@@ -2,21 +2,24 @@
 
 // The CPU's packs: `lanes` values of one type, in as many xsimd registers as that takes.
 
-#include <kirac/core/portability.hpp>
+#include <kirac/core/complex.hpp>
 
 #include <xsimd/xsimd.hpp>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 
 namespace kirac {
 
-template <class T>
+template <class T, int Lanes = lanes>
 struct Simd {
-  static constexpr int width = std::min<int>(lanes, xsimd::batch<T>::size);
-  static constexpr int count = lanes / width;
+  static constexpr int width = std::min<int>(Lanes, xsimd::batch<T>::size);
+  static constexpr int count = Lanes / width;
   using Register = xsimd::make_sized_batch_t<T, width>;
+
+  using Vector [[gnu::vector_size(sizeof(T) * width)]] = T; ///< the compiler's own type for a register
 
   std::array<Register, count> registers;
 
@@ -123,6 +126,65 @@ template <class T>
 using Pack = Simd<T>;
 
 template <class T>
+using PartPack = Simd<T, Simd<T>::width>;
+
+template <class T>
+inline constexpr int parts = Simd<T>::count;
+
+/// One register of a pack. Arithmetic that needs most of the registers goes through its packs a part at a time.
+struct Part {
+  int number;
+
+  template <class T>
+  KIRAC_INLINE PartPack<T> operator()(const Simd<T>& pack) const {
+    return PartPack<T>::from([&](int /*r*/) { return pack.registers[number]; });
+  }
+
+  template <class T>
+  KIRAC_INLINE Complex<PartPack<T>> operator()(const Complex<Simd<T>>& z) const {
+    return {(*this)(z.re), (*this)(z.im)};
+  }
+
+  /// The part of a number in memory that is used more than once. The compiler would load it for each use, and loads
+  /// are scarcer than arithmetic.
+  template <class T>
+  KIRAC_INLINE Complex<PartPack<T>> load_once(const Complex<Simd<T>>& z) const {
+    const auto load = [&](const Simd<T>& pack) {
+      const volatile auto& data = pack.registers[number].data;
+      return PartPack<T>::from([&](int /*r*/) { return typename Simd<T>::Register(data); });
+    };
+    return {load(z.re), load(z.im)};
+  }
+
+  template <class T>
+  KIRAC_INLINE void set(Complex<Simd<T>>& z, const Complex<PartPack<T>>& value) const {
+    z.re.registers[number].data = value.re.registers[0].data;
+    z.im.registers[number].data = value.im.registers[0].data;
+  }
+
+  /// A `blank` z counts as zero.
+  template <class T>
+  KIRAC_INLINE void add(Complex<Simd<T>>& z, const Complex<PartPack<T>>& value, bool blank) const {
+    set(z, blank ? value : (*this)(z) + value);
+  }
+};
+
+/// Calls `body(part)` for each part of a pack of T. The compiler is kept from carrying what one call loaded or stored
+/// over to the next: it would only spill it.
+template <class T, class Body>
+KIRAC_INLINE void for_each_part(const Body& body) {
+  KIRAC_UNROLL
+  for (int number = 0; number < parts<T>; ++number) {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    body(Part{number});
+  }
+}
+
+/// Starts a sum, whose first term is then added with `blank` set. That spares a sum in memory being zeroed.
+template <class Sum>
+KIRAC_INLINE void make_blank(Sum& /*sum*/) {}
+
+template <class T>
 KIRAC_INLINE T lane_of(const Simd<T>& pack, int lane) {
   std::array<T, lanes> values;
   pack.store(values.data());
@@ -165,24 +227,34 @@ KIRAC_INLINE Simd<To> same_bits(const Simd<From>& pack) {
   return Simd<To>::from([&](int r) { return xsimd::bitwise_cast<To>(pack.registers[r]); });
 }
 
-/// The pack whose lane l is lane l ^ `mask` of the argument.
-template <class T>
-KIRAC_INLINE Simd<T> exchange_lanes(const Simd<T>& pack, int mask) {
-  using Words = xsimd::batch<std::uint32_t, typename Simd<T>::Register::arch_type>;
-  static constexpr std::array<std::uint32_t, 16> counting{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  constexpr unsigned width = Simd<T>::width;
-  const auto bits = static_cast<unsigned>(mask);
-  const Words order = Words::load_unaligned(counting.data()) ^ Words((bits % width) * (sizeof(T) / 4));
+/// The pack whose lane l is lane `l ^ Mask` of the argument.
+template <int Mask, class T>
+KIRAC_INLINE Simd<T> exchange_lanes(const Simd<T>& pack) {
+  constexpr int width = Simd<T>::width;
   return Simd<T>::from([&](int r) {
-    auto source = pack.registers[r];
-    KIRAC_UNROLL
-    for (int other = 1; other < Simd<T>::count; ++other) {
-      if (static_cast<int>(bits / width) == other) {
-        source = pack.registers[r ^ other];
+    const auto values = reinterpret_cast<typename Simd<T>::Vector>(pack.registers[r ^ (Mask / width)].data);
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+      return reinterpret_cast<typename Simd<T>::Register::register_type>(
+          __builtin_shufflevector(values, values, (Lane ^ (Mask % width))...));
+    }(std::make_integer_sequence<int, width>());
+  });
+}
+
+/// Sets lane l of each pack in `to` to lane `l ^ mask` of that in `from`, for a mask that is not 0. It takes a pass for
+/// each bit, and most masks have one.
+template <int Bit = 1, class T, std::size_t Count>
+KIRAC_INLINE void exchange_lanes(Kokkos::Array<Simd<T>, Count>& to, const Kokkos::Array<Simd<T>, Count>& from,
+                                 int mask) {
+  if constexpr (Bit < lanes) {
+    const bool exchanges = (mask & Bit) != 0;
+    if (exchanges) {
+      KIRAC_UNROLL
+      for (std::size_t k = 0; k < Count; ++k) {
+        to[k] = exchange_lanes<Bit>(from[k]);
       }
     }
-    return xsimd::bitwise_cast<T>(xsimd::swizzle(xsimd::bitwise_cast<float>(source), order));
-  });
+    exchange_lanes<2 * Bit>(to, exchanges ? to : from, mask);
+  }
 }
 
 /// N consecutive packs from memory.
@@ -194,11 +266,23 @@ KIRAC_INLINE void load_packs(Simd<T>* packs, const T* memory) {
   }
 }
 
-template <int N, class T>
+/// A store that goes `PastCache` does not read its line first. The atomic operations that end a parallel region make it
+/// visible to other threads.
+template <int N, bool PastCache = false, class T>
 KIRAC_INLINE void store_packs(T* memory, const Simd<T>* packs) {
   KIRAC_UNROLL
-  for (int k = 0; k < N; ++k) {
-    packs[k].store(memory + k * lanes);
+  for (int k = 0; k < N * parts<T>; ++k) {
+    // A store through xsimd may alias anything, and has the compiler load a kernel's coefficients again.
+    using Vector = typename Simd<T>::Vector;
+    const auto value = reinterpret_cast<Vector>(packs[k / parts<T>].registers[k % parts<T>].data);
+    Vector& place = reinterpret_cast<Vector*>(memory)[k];
+#ifdef __AVX__
+    if constexpr (PastCache) {
+      asm("vmovntps %1, %0" : "=m"(place) : "v"(value)); // xsimd has this only from version 14.2
+      continue;
+    }
+#endif
+    place = value;
   }
 }
 

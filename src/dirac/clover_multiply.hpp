@@ -32,15 +32,22 @@ public:
 
   KIRAC_STAGE const Matrix* stage(Block& block) const {
     auto* const matrices = block.take<Matrix>(Staged && clover_ ? 2 * block.capacity() : 0);
+    if (lanes > 1 && clover_.is_plain()) {
+      return clover_.blocks(block.first_pack());
+    }
     if (Staged && clover_) {
       // In a hop, the first threads of a team are busy with the links.
       block.for_each_task(directions + 2, [&](int site, int task) {
         if (const int chirality = task - directions; chirality >= 0) {
-          matrices[chirality * block.capacity() + site] = clover_.load(block.first_pack() + site, chirality);
+          matrices[block.slot(site, chirality, 2)] = clover_.load(block.first_pack() + site, chirality);
         }
       });
     }
     return matrices;
+  }
+
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, const Item& item, const Block& block) const {
+    clover_.look_ahead(ahead, item.pack + block.capacity(), item.inner, block.inner());
   }
 
   KIRAC_STAGE void multiply(SpinorPack<Real>& spinor, const Item& item, const Block& block,
@@ -51,7 +58,7 @@ public:
     };
     if constexpr (Staged) {
       multiply_blocks(
-          [&](int chirality) -> decltype(auto) { return whole(matrices[chirality * block.capacity() + item.site]); });
+          [&](int chirality) -> decltype(auto) { return whole(matrices[block.slot(item.site, chirality, 2)]); });
     } else if (clover_.compressed()) {
       multiply_blocks([&](int chirality) { return clover_.load(item.pack, chirality, true); });
     } else {

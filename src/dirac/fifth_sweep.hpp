@@ -9,7 +9,7 @@
 namespace kirac {
 
 /// A fifth-dimension term within the stencil kernel. Items `put` their spinors into scratch, the team sweeps through
-/// the slices of each site, two components to a thread, and items `get` the results. C is the coefficients' type.
+/// the slices of each site, two components to a thread, and items `open` the results. C is the coefficients' type.
 template <Precision P, class C>
 class FifthSweep {
 public:
@@ -48,23 +48,24 @@ public:
     }
   }
 
-  KIRAC_INLINE void put(const SpinorPack<Real>& spinor, const Item& item, const Block& block,
-                        const Scratch& scratch) const {
-    KIRAC_UNROLL
-    for (int pair = 0; pair < pairs; ++pair) {
-      slot(scratch, block, item, pair) = {spinor[2 * pair], spinor[2 * pair + 1]};
+  /// An item's spinor: the result of the sweep if `swept`, and otherwise blank.
+  KIRAC_INLINE decltype(auto) open(const Item& item, const Block& block, const Scratch& scratch, bool swept) const {
+    if constexpr (in_place) {
+      return reinterpret_cast<SpinorPack<Real>*>(scratch.pairs)[item.local];
+    } else {
+      return swept ? get(item, block, scratch) : SpinorPack<Real>{};
     }
   }
 
-  KIRAC_INLINE SpinorPack<Real> get(const Item& item, const Block& block, const Scratch& scratch) const {
-    SpinorPack<Real> spinor;
-    KIRAC_UNROLL
-    for (int pair = 0; pair < pairs; ++pair) {
-      const Pair result = whole(slot(scratch, block, item, pair));
-      spinor[2 * pair] = result.first;
-      spinor[2 * pair + 1] = result.second;
+  /// Hands a spinor from `open` to the sweep.
+  KIRAC_INLINE void put(const SpinorPack<Real>& spinor, const Item& item, const Block& block,
+                        const Scratch& scratch) const {
+    if constexpr (!in_place) {
+      KIRAC_UNROLL
+      for (int pair = 0; pair < pairs; ++pair) {
+        slot(scratch, block, item, pair) = {spinor[2 * pair], spinor[2 * pair + 1]};
+      }
     }
-    return spinor;
   }
 
   /// Has a barrier before and after it.
@@ -74,16 +75,17 @@ public:
     block.for_each_task(pairs, [&](int site, int pair) {
       const SweepStep<C>* const steps = scratch.steps + (pair < pairs / 2 ? 0 : ls);
       Pair* const slices = row(scratch, block, site, pair);
+      const std::ptrdiff_t stride = in_place ? (ascends(pair) ? pairs : -pairs) : 1;
       Pair state{};
       KIRAC_UNROLL_BY_4
       for (int k = 0; k < ls; ++k) {
-        state = add_multiple(state, steps[k].close, whole(slices[k]));
+        state = add_multiple(state, steps[k].close, whole(slices[k * stride]));
       }
       KIRAC_UNROLL_BY_4
       for (int k = 0; k < ls; ++k) {
-        const Pair in = whole(slices[k]);
+        const Pair in = whole(slices[k * stride]);
         const SweepStep<C> step = steps[k];
-        slices[k] = add_multiple(multiple(step.direct, in), step.mix, state);
+        slices[k * stride] = add_multiple(multiple(step.direct, in), step.mix, state);
         state = add_multiple(multiple(step.feed, in), step.carry, state);
       }
     });
@@ -97,17 +99,38 @@ private:
   /// spare at the largest Ls.
   static constexpr bool stages_steps = on_gpu && !std::same_as<P, Double>;
 
+  /// With several lanes, scratch holds whole spinors, which the kernel works on where they are. With one, it holds a
+  /// row for each site and pair, with the slices in the order of the sweep.
+  static constexpr bool in_place = lanes > 1;
+
   /// An odd length keeps the rows of neighbouring threads in different banks of a GPU's scratch.
   KIRAC_INLINE static int row_length(int ls) { return on_gpu ? ls | 1 : ls; }
 
-  KIRAC_INLINE static Pair* row(const Scratch& scratch, const Block& block, int site, int pair) {
-    return scratch.pairs + (pair * block.capacity() + site) * row_length(block.inner());
+  /// The two chiralities sweep in opposite directions.
+  KIRAC_INLINE bool ascends(int pair) const { return (pair < pairs / 2) == upper_ascends_; }
+
+  /// Where a sweep starts.
+  KIRAC_INLINE Pair* row(const Scratch& scratch, const Block& block, int site, int pair) const {
+    if constexpr (in_place) {
+      return scratch.pairs + (site * block.inner() + (ascends(pair) ? 0 : block.inner() - 1)) * pairs + pair;
+    } else {
+      return scratch.pairs + (pair * block.capacity() + site) * row_length(block.inner());
+    }
   }
 
-  /// Slices lie in the order of the sweep, which is opposite for the two chiralities.
   KIRAC_INLINE Pair& slot(const Scratch& scratch, const Block& block, const Item& item, int pair) const {
-    const bool ascends = (pair < pairs / 2) == upper_ascends_;
-    return row(scratch, block, item.site, pair)[ascends ? item.inner : block.inner() - 1 - item.inner];
+    return row(scratch, block, item.site, pair)[ascends(pair) ? item.inner : block.inner() - 1 - item.inner];
+  }
+
+  KIRAC_INLINE SpinorPack<Real> get(const Item& item, const Block& block, const Scratch& scratch) const {
+    SpinorPack<Real> spinor;
+    KIRAC_UNROLL
+    for (int pair = 0; pair < pairs; ++pair) {
+      const Pair result = whole(slot(scratch, block, item, pair));
+      spinor[2 * pair] = result.first;
+      spinor[2 * pair + 1] = result.second;
+    }
+    return spinor;
   }
 
   KIRAC_INLINE static Pair multiple(const C& coefficient, const Pair& x) {

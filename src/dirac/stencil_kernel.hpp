@@ -2,11 +2,15 @@
 
 // The stencil kernel: sink(source + addend), with a local term on one of the two. It is the same body for every
 // action, precision and back end.
+//
+// The source is the hop or a field itself. It states its `scratch_per_pack`, may `stage` data there for the whole
+// block, and then does `add_to` for each item.
 
 #include "blas/column_sums.hpp"
 #include "dirac/clover_multiply.hpp"
+#include "dirac/field_source.hpp"
 #include "dirac/fifth_sweep.hpp"
-#include "dirac/sources.hpp"
+#include "dirac/hop_source.hpp"
 
 namespace kirac {
 
@@ -33,10 +37,19 @@ struct StencilKernel {
     const auto links = source.stage(block);
     const auto local = term.stage(block);
     const Tally<Sink::sums> tally(block);
-    const auto add_source = [&](Spinor& sum, const Item& item) { source.add_to(sum, item, block, links); };
+    const auto add_source = [&](Spinor& sum, const Item& item) {
+      // A CPU prefetches while it computes a hop: for this item what comes after it, and the rest for the next block.
+      Lookahead ahead;
+      sink.look_ahead(ahead, item.index, item.inner);
+      addend.look_ahead(ahead, item.index + (placement == Placement::addend ? block.items() : 0));
+      if constexpr (!Term::mixes_slices) {
+        term.look_ahead(ahead, item, block);
+      }
+      source.add_to(sum, placement != Placement::addend, item, block, links, ahead);
+    };
     const auto finish = [&](Spinor& sum, const Item& item, bool with_addend) {
       if (with_addend && addend) {
-        addend.add_to(sum, item);
+        addend.add_to(sum, false, item);
       }
       tally.add(item, sink(item.index, item.inner, sum));
     };
@@ -55,9 +68,10 @@ struct StencilKernel {
       block.barrier();
     }
     block.for_each_item([&](const Item& item) {
-      Spinor sum{};
+      Spinor sum;
+      make_blank(sum);
       if (placement == Placement::addend) {
-        addend.add_to(sum, item);
+        addend.add_to(sum, true, item);
         term.multiply(sum, item, block, local);
       }
       add_source(sum, item);
@@ -74,8 +88,8 @@ struct StencilKernel {
     const bool sweep_first = placement == Placement::addend;
     if (sweep_first) {
       block.for_each_item([&](const Item& item) {
-        Spinor sum{};
-        addend.add_to(sum, item);
+        auto&& sum = term.open(item, block, local, false);
+        addend.add_to(sum, true, item);
         term.put(sum, item, block, local);
       });
       term.sweep(block, local);
@@ -83,7 +97,7 @@ struct StencilKernel {
       block.barrier();
     }
     block.for_each_item([&](const Item& item) {
-      Spinor sum = sweep_first ? term.get(item, block, local) : Spinor{};
+      auto&& sum = term.open(item, block, local, sweep_first);
       add_source(sum, item);
       if (sweep_first) {
         finish(sum, item, false);
@@ -94,7 +108,7 @@ struct StencilKernel {
     if (!sweep_first) {
       term.sweep(block, local);
       block.for_each_item([&](const Item& item) {
-        Spinor sum = term.get(item, block, local);
+        auto&& sum = term.open(item, block, local, true);
         finish(sum, item, true);
       });
     }

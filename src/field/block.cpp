@@ -14,7 +14,7 @@ constexpr int gpu_scratch = 48 * 1024 - 8 * (max_team_size + 8) - 512;
 constexpr int cpu_scratch = 16 * 1024;
 
 /// The most traffic in one time slice of a piece of space. Three of them fit the last-level cache with room to spare.
-constexpr double piece_bytes = on_gpu ? 8e6 : 2e6;
+constexpr double piece_bytes = on_gpu ? 8e6 : 4e6;
 
 int ceiling(int a, int b) { return (a + b - 1) / b; }
 
@@ -38,13 +38,18 @@ int packs_per_block(int inner, const BlockNeeds& needs) {
 BlockPlan::BlockPlan(const Shape& shape, const BlockNeeds& needs)
     : packs_(shape.lattice.order().packs_per_parity()), inner_(shape.inner()),
       block_packs_(packs_per_block(shape.inner(), needs)), blocks_(ceiling(packs_, block_packs_.value())),
-      blocks_per_slice_(ceiling(blocks_, shape.lattice.order().cell().t)), slices_(shape.lattice.order().cell().t),
       threads_(on_gpu ? ceiling(block_packs_.value() * shape.inner(), warp) * warp : 1),
       scratch_(needs.scratch_per_block + needs.scratch_per_pack * block_packs_.value()) {
-  const double slice_bytes = static_cast<double>(packs_) / slices_.value() * needs.traffic_per_pack;
+  const int ranges = on_gpu ? 1 : ExecutionSpace().concurrency();
+  const int slices = shape.lattice.order().cell().t;
+  range_blocks_ = ceiling(blocks_, ranges);
+  blocks_per_slice_ = std::min(range_blocks_, ceiling(blocks_, slices));
+  slices_ = Divider(ceiling(range_blocks_, blocks_per_slice_));
+  const double slice_bytes = static_cast<double>(packs_) / std::max(slices, ranges) * needs.traffic_per_pack;
   const int pieces = std::max(1, static_cast<int>(std::ceil(slice_bytes / piece_bytes)));
   piece_ = Divider(ceiling(blocks_per_slice_, pieces));
-  league_ = ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value();
+  range_teams_ = Divider(ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value());
+  league_ = range_teams_.value() * ranges;
 }
 
 } // namespace kirac

@@ -50,6 +50,9 @@ public:
     constexpr int resident = 65536 / Registers / 128 * 128;
     Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident, 1>> teams(league_, threads_);
     teams.set_scratch_size(scratch_level, Kokkos::PerTeam(scratch_ + scratch_alignment));
+    if constexpr (!on_gpu) {
+      teams.set_chunk_size(1); // or Kokkos would round the threads' shares
+    }
     Kokkos::parallel_for(label, by_argument(teams), kernel);
   }
 
@@ -59,13 +62,17 @@ private:
   static constexpr int scratch_alignment = on_gpu ? 16 : 64;
 
   /// Teams run through all time slices of one piece of space before the next, so that neighbours in time are still in
-  /// cache. The result is negative for the surplus teams of the last piece.
+  /// cache. Each CPU thread does so within its own range of blocks, whose memory it touched first. The result is
+  /// negative for surplus teams.
   KIRAC_INLINE int block_of(int league_rank) const {
-    const int row = piece_.quotient(league_rank);
+    const int range = on_gpu ? 0 : range_teams_.quotient(league_rank);
+    const int team = league_rank - range * range_teams_.value();
+    const int row = piece_.quotient(team);
     const int piece = slices_.quotient(row);
-    const int in_slice = league_rank + (piece - row) * piece_.value();
-    const int block = (row - piece * slices_.value()) * blocks_per_slice_ + in_slice;
-    return in_slice < blocks_per_slice_ && block < blocks_ ? block : -1;
+    const int in_slice = team + (piece - row) * piece_.value();
+    const int in_range = (row - piece * slices_.value()) * blocks_per_slice_ + in_slice;
+    const int block = range * range_blocks_ + in_range;
+    return in_slice < blocks_per_slice_ && (on_gpu || in_range < range_blocks_) && block < blocks_ ? block : -1;
   }
 
   int packs_;
@@ -73,8 +80,10 @@ private:
   Divider block_packs_;
   int blocks_;
   int blocks_per_slice_;
-  Divider slices_;
-  Divider piece_; // blocks
+  int range_blocks_;
+  Divider range_teams_;
+  Divider slices_; // of a range
+  Divider piece_;  // blocks
   int league_;
   int threads_;
   int scratch_;
@@ -105,6 +114,9 @@ public:
   KIRAC_INLINE int capacity() const { return plan_.block_packs_.value(); }
 
   KIRAC_INLINE int inner() const { return plan_.inner_.value(); }
+
+  /// The items in a full block.
+  KIRAC_INLINE int items() const { return capacity() * inner(); }
 
   /// Scratch for `count` objects. Take the types with the strictest alignment first.
   template <class T>
@@ -140,15 +152,27 @@ public:
     }
   }
 
-  /// Calls `body(site, task)` for each pack of the block and each task below `tasks`, with sites running fastest.
+  /// Calls `body(site, task)` for each pack of the block and each task below `tasks`, in the order of memory: sites run
+  /// fastest on a GPU, and tasks on a CPU.
   template <class Body>
   KIRAC_INLINE void for_each_task(int tasks, const Body& body) const {
-    for_each(tasks * capacity(), [&](int k) {
-      const int task = plan_.block_packs_.quotient(k);
-      if (const int site = k - task * capacity(); site < packs_) {
-        body(site, task);
+    if constexpr (on_gpu) {
+      for_each(tasks * capacity(), [&](int k) {
+        const int task = plan_.block_packs_.quotient(k);
+        if (const int site = k - task * capacity(); site < packs_) {
+          body(site, task);
+        }
+      });
+    } else {
+      for (int site = 0; site < packs_; ++site) {
+        for_each(tasks, [&](int task) { body(site, task); });
       }
-    });
+    }
+  }
+
+  /// Where scratch holds what a task made, in that same order.
+  KIRAC_INLINE int slot(int site, int task, int tasks) const {
+    return on_gpu ? task * capacity() + site : site * tasks + task;
   }
 
   KIRAC_INLINE void barrier() const {

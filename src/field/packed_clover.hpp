@@ -42,22 +42,27 @@ struct alignas(alignof(R) > 16 ? alignof(R) : 16) ChiralBlock {
   }
 
   /// Multiplies the six components of a spinor that have this chirality.
-  KIRAC_INLINE void multiply(Kokkos::Array<Complex<R>, 12>& spinor, int chirality) const {
-    Kokkos::Array<Complex<R>, 6> product;
-    KIRAC_UNROLL
-    for (int i = 0; i < 6; ++i) {
-      product[i] = real_diagonal(i) * spinor[6 * chirality + i];
+  template <class T>
+  KIRAC_INLINE void multiply(SpinorPack<T>& spinor, int chirality) const {
+    for_each_part<T>([&](Part part) {
+      Kokkos::Array<Complex<PartPack<T>>, 6> in;
       KIRAC_UNROLL
-      for (int j = 0; j < 6; ++j) {
-        if (j != i) {
-          product[i] = add_product(product[i], (*this)(i, j), spinor[6 * chirality + j]);
-        }
+      for (int i = 0; i < 6; ++i) {
+        in[i] = part(spinor[6 * chirality + i]);
       }
-    }
-    KIRAC_UNROLL
-    for (int i = 0; i < 6; ++i) {
-      spinor[6 * chirality + i] = product[i];
-    }
+      KIRAC_UNROLL
+      for (int i = 0; i < 6; ++i) {
+        Complex<PartPack<T>> product = part(real_diagonal(i)) * in[i];
+        KIRAC_UNROLL
+        for (int j = 0; j < 6; ++j) {
+          if (j != i) {
+            const auto entry = part.load_once(pairs[j < i ? lower_pair(i, j) : lower_pair(j, i)]);
+            product = add_product(product, j < i ? entry : conj(entry), in[j]);
+          }
+        }
+        part.set(spinor[6 * chirality + i], product);
+      }
+    });
   }
 
 private:
@@ -92,6 +97,18 @@ public:
     part.words_ = words_[parity];
     part.steps_ = steps_[parity];
     return part;
+  }
+
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int pack, int share, int shares) const {
+    kirac::look_ahead(ahead, words_, pack, share, shares);
+  }
+
+  /// Whether blocks are stored as they are used.
+  KIRAC_INLINE bool is_plain() const { return !is_fixed_point<P> && !compressed_ && rho_ == 0; }
+
+  /// The blocks of a plain field from a pack onwards, where they lie. Only a layout with several lanes has them whole.
+  KIRAC_INLINE const Block* blocks(int pack) const {
+    return reinterpret_cast<const Block*>(words_.data + words_.index(pack, 0, 0));
   }
 
   KIRAC_INLINE bool compressed() const { return compressed_; }

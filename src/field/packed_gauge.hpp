@@ -7,6 +7,25 @@
 
 namespace kirac {
 
+/// a b, in an order that needs few of a CPU's registers.
+template <class R>
+KIRAC_STAGE ColourMatrix<R> product(const ColourMatrix<R>& a, const ColourMatrix<R>& b) {
+  MatrixPack<double> result;
+  KIRAC_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    for_each_part<double>([&](Part part) {
+      const ColourVector<PartPack<double>> row{part(a(i, 0)), part(a(i, 1)), part(a(i, 2))};
+      KIRAC_UNROLL
+      for (int j = 0; j < 3; ++j) {
+        Complex<PartPack<double>> entry = row[0] * part.load_once(b(0, j));
+        entry = add_product(entry, row[1], part.load_once(b(1, j)));
+        part.set(result(i, j), add_product(entry, row[2], part.load_once(b(2, j))));
+      }
+    });
+  }
+  return result;
+}
+
 /// A place that a walk from a pack of sites has reached. The walk of lane l is now at lane `l ^ exchange`.
 struct Place {
   Parity parity;
@@ -24,13 +43,21 @@ public:
     return {opposite(from.parity), next.pack(), from.exchange ^ next.exchange()};
   }
 
-  /// U_mu(x)
-  KIRAC_INLINE MatrixPack<double> link(const Place& x, int mu) const {
-    const auto stored = Stored<double, 9>::load(words_[x.parity].from(18 * mu), x.pack, 0);
-    if (lanes == 1 || x.exchange == 0) {
-      return MatrixPack<double>::from([&](int i, int j) { return stored[3 * i + j]; });
+  /// U_mu(x), or its adjoint.
+  template <bool Adjoint = false>
+  KIRAC_STAGE MatrixPack<double> link(const Place& x, int mu) const {
+    const auto matrix = [](const Values& u) {
+      return MatrixPack<double>::from([&](int i, int j) { return Adjoint ? conj(u[3 * j + i]) : u[3 * i + j]; });
+    };
+    const auto words = words_[x.parity].from(18 * mu);
+    // The same walk from the next pack wants the next link.
+    Lookahead::prefetch<sizeof(Values)>(words.data + words.index(x.pack + 1, 0, 0));
+    if (lanes > 1 && x.exchange != 0) {
+      Values exchanged;
+      exchanged.set_exchanged(Values::at(words, x.pack), x.exchange);
+      return matrix(exchanged);
     }
-    return MatrixPack<double>::from([&](int i, int j) { return exchange_lanes(stored[3 * i + j], x.exchange); });
+    return matrix(Values::at(words, x.pack));
   }
 
   KIRAC_INLINE void store(Parity parity, int pack, int mu, const MatrixPack<double>& link) const {
@@ -40,20 +67,28 @@ public:
   /// The product of the links along a path that starts at x.
   template <std::size_t Length>
   KIRAC_INLINE MatrixPack<double> transport(Place x, const Kokkos::Array<int, Length>& path) const {
-    MatrixPack<double> product = cross(x, path[0]);
-    for (std::size_t k = 1; k < Length; ++k) {
-      product = product * cross(x, path[k]);
-    }
-    return product;
+    return walk<Length>(x, path);
   }
 
 private:
+  using Values = Stored<double, 9>;
+
+  /// Moves x along the first `Steps` steps of a path.
+  template <std::size_t Steps, class Path>
+  KIRAC_INLINE MatrixPack<double> walk(Place& x, const Path& path) const {
+    if constexpr (Steps == 1) {
+      return cross(x, path[0]);
+    } else {
+      const MatrixPack<double> start = walk<Steps - 1>(x, path);
+      return product(start, cross(x, path[Steps - 1]));
+    }
+  }
+
   /// Moves x one step, and returns the matrix that carries colour from its new place to its old.
   KIRAC_INLINE MatrixPack<double> cross(Place& x, int direction) const {
     const Place start = x;
     x = step(x, direction);
-    const MatrixPack<double> u = link(direction % 2 == 0 ? start : x, direction / 2);
-    return direction % 2 == 0 ? u : adjoint(u);
+    return direction % 2 == 0 ? link(start, direction / 2) : link<true>(x, direction / 2);
   }
 
   Words<double, gauge_chunk> words_;

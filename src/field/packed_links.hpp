@@ -48,12 +48,34 @@ public:
     return u;
   }
 
+  /// Sets u to `factor` times a link of a field in the format of two rows, with few registers.
+  KIRAC_INLINE void load_two_rows(MatrixPack<Real>& u, int pack, int direction, const Pack<Real>& factor) const {
+    const auto& stored = Stored<typename P::Word, 6>::at(words_.from(12 * direction), pack);
+    const Pack<Real> step = broadcast<Real>(step_);
+    for_each_part<Real>([&](Part part) {
+      ColourMatrix<PartPack<Real>> rows;
+      KIRAC_UNROLL
+      for (int k = 0; k < 6; ++k) {
+        rows.entries[k] = part(k < 3 ? factor * stored.value(k, step) : stored.value(k, step));
+      }
+      complete_third_row(rows); // which takes the factor from the first
+      KIRAC_UNROLL
+      for (int k = 0; k < 9; ++k) {
+        part.set(u.entries[k], k / 3 == 1 ? part(factor) * rows.entries[k] : rows.entries[k]);
+      }
+    });
+  }
+
   KIRAC_INLINE void prefetch(int pack, int direction) const {
     const auto words = words_.from(2 * direction * link_length<P>(format_));
     kirac::prefetch<8>(words, pack);
     if (format_ != LinkFormat::reals8) {
       kirac::prefetch<4>(words.from(8), pack);
     }
+  }
+
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int pack, int share, int shares) const {
+    kirac::look_ahead(ahead, words_, pack, share, shares);
   }
 
   KIRAC_INLINE void store(int pack, int direction, MatrixPack<double> u) const {

@@ -20,7 +20,9 @@ public:
 
   KIRAC_INLINE explicit operator bool() const { return words_.data != nullptr; }
 
-  KIRAC_INLINE Stored<Word, 12> stored(int item) const { return Stored<Word, 12>::load(words(), item, 0); }
+  KIRAC_INLINE decltype(auto) stored(int item) const { return Stored<Word, 12>::at(words(), item); }
+
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item) const { kirac::look_ahead(ahead, words(), item); }
 
   KIRAC_INLINE Pack<Real> step(int item) const { return load_step<P>(steps(), item, 0); }
 
@@ -37,10 +39,10 @@ public:
     return values;
   }
 
-  template <class R, std::size_t Count>
+  template <bool PastCache = false, class R, std::size_t Count>
   KIRAC_INLINE void store(int item, const Kokkos::Array<Complex<R>, Count>& values, int first = 0) const {
     static_assert(Count == 12 || !is_fixed_point<P>, "a 16-bit site is stored whole");
-    encode_block<P>(values, steps(), item, 0).store(words(), item, first);
+    encode_block<P>(values, steps(), item, 0).template store<Count, PastCache>(words(), item, first);
   }
 
 private:

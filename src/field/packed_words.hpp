@@ -5,6 +5,7 @@
 #include <kirac/field/storage.hpp>
 
 #include "core/fixed_point.hpp"
+#include "core/lookahead.hpp"
 
 namespace kirac {
 
@@ -29,13 +30,24 @@ public:
     return stored;
   }
 
+  /// The first numbers of an item: a copy in registers, or with several lanes the numbers where they lie.
+  template <int N>
+  KIRAC_INLINE static decltype(auto) at(const Words<Word, N>& words, int item) {
+    if constexpr (lanes > 1) {
+      return *reinterpret_cast<const Stored*>(address(words, item, 0));
+    } else {
+      return load(words, item, 0);
+    }
+  }
+
   /// Stores the first `Leading` numbers as numbers `first` onwards.
-  template <int Leading = Count, int N>
+  template <int Leading = Count, bool PastCache = false, int N>
   KIRAC_INLINE void store(const Words<Word, N>& words, int item, int first) const {
     static_assert(2 * Leading % N == 0);
     KIRAC_UNROLL
     for (int word = 0; word < 2 * Leading; word += N) {
-      store_packs<N / words_per_unit>(address(words, item, 2 * first + word), &units_[word / words_per_unit]);
+      store_packs<N / words_per_unit, PastCache>(address(words, item, 2 * first + word),
+                                                 &units_[word / words_per_unit]);
     }
   }
 
@@ -72,6 +84,9 @@ public:
       return (*this)[a] + broadcast<Real>(sign) * times_i((*this)[b], power);
     }
   }
+
+  /// Lane l becomes lane `l ^ mask` of another item, or of this one. The mask is not 0.
+  KIRAC_STAGE void set_exchanged(const Stored& other, int mask) { exchange_lanes(units_, other.units_, mask); }
 
 private:
   static constexpr int words_per_unit = fixed ? 2 : 1;
@@ -128,6 +143,12 @@ KIRAC_INLINE void prefetch([[maybe_unused]] const Words<Word, N>& words, [[maybe
     asm volatile("prefetch.global.L2 [%0];" ::"l"(words.data + words.index(item, 0, word)));
   }
 #endif
+}
+
+/// Notes an item for a CPU to prefetch, or one of several shares of it.
+template <class Word, int N>
+KIRAC_INLINE void look_ahead(Lookahead& ahead, const Words<Word, N>& words, int item, int share = 0, int shares = 1) {
+  ahead.add(words.data + words.index(item, 0, 0), words.per_site * lanes * sizeof(Word), share, shares);
 }
 
 } // namespace kirac

@@ -10,7 +10,8 @@ namespace {
 using Table = Kokkos::View<Neighbour***, Kokkos::LayoutLeft>;
 
 Table find_neighbours(const SiteOrder& order) {
-  const auto table = detail::allocate<Table>("kirac::neighbours", order.packs_per_parity(), directions, 2);
+  const auto table =
+      detail::allocate_parts<Table>("kirac::neighbours", 2 * directions, order.packs_per_parity(), directions, 2);
   for_each_pack(
       "kirac::find_neighbours", order, KOKKOS_LAMBDA(Parity parity, int pack) {
         const int first = pack * order.pack_size();

@@ -140,7 +140,7 @@ struct UpdateLinks {
   KIRAC_FLATTEN void operator()(int pack) const {
     const Place x{parity, pack};
     MatrixPack<double> u = links.link(x, mu);
-    MatrixPack<double> loops = u * staples(x);
+    MatrixPack<double> loops = product(u, staples(x));
     KIRAC_UNROLL
     for (int subgroup = 0; subgroup < 3; ++subgroup) {
       const int i = subgroup / 2;

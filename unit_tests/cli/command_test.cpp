@@ -22,8 +22,10 @@ protected:
   /// Runs the `kirac` that lies beside this program, in the test's folder.
   Result kirac(const std::string& arguments) const {
     const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "kirac";
+    // The same bits take the same number of threads, and a child of a bound thread would start with one.
     const std::string line =
-        join("cd ", folder / "", " && ", program, ' ', arguments, " >", streams / "out", " 2>", streams / "err");
+        join("cd ", folder / "", " && OMP_NUM_THREADS=", on_gpu ? 1 : ExecutionSpace().concurrency(), ' ', program, ' ',
+             arguments, " >", streams / "out", " 2>", streams / "err");
     const int status = std::system(line.c_str()); // NOLINT(cert-env33-c,concurrency-mt-unsafe)
     return {WEXITSTATUS(status), contents(streams / "out"), contents(streams / "err")};
   }

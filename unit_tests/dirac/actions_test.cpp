@@ -34,6 +34,21 @@ TEST_P(Action, MatchesItsDefinitionInEveryPrecision) {
   EXPECT_LT(distance(applied(in_precision<Half>(dirac), copy_as<Half>(in)), expected), tolerance<Half>);
 }
 
+// Their halves are odd, or 1, in every pattern, so that a CPU's lanes take each kind of shift.
+TEST_P(Action, MatchesItsDefinitionOnAwkwardLattices) {
+  for (const Coord& extents : {Coord{2, 2, 2, 2}, Coord{4, 4, 4, 4}, Coord{6, 6, 6, 6}, Coord{6, 4, 4, 10},
+                               Coord{2, 8, 4, 2}, Coord{4, 4, 4, 6}}) {
+    const reference::Gauge other = random_gauge(extents, 1, 0.4);
+    const Dirac<Double> matrix = make_action(GetParam(), to_field(other));
+    const auto in = random_field(matrix.shape(), 2);
+    const Array expected = reference_matrix(GetParam(), other, values(in));
+    SCOPED_TRACE(extents);
+    EXPECT_LT(distance(applied(matrix, in), expected), tolerance<Double>);
+    EXPECT_LT(distance(applied(in_precision<Single>(matrix), copy_as<Single>(in)), expected), tolerance<Single>);
+    EXPECT_LT(distance(applied(in_precision<Half>(matrix), copy_as<Half>(in)), expected), tolerance<Half>);
+  }
+}
+
 TEST_P(Action, IsItsDiagonalPlusItsHop) {
   const auto in = random_field(dirac.shape(), 2);
   const SpinorField<Double> part(in.shape());

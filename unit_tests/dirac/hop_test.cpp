@@ -59,7 +59,7 @@ TYPED_TEST(HopKernel, RefusesFieldsThatDoNotFit) {
   EXPECT_THAT([&] { evaluate(x, this->hop * y + this->hop * y); }, refuses("hops once"));
 }
 
-// Large enough for teams to run through the lattice piece by piece.
+// Large enough for teams to run through the lattice piece by piece, and for a CPU to store past its cache.
 TEST(HopKernelAtScale, AgreesWithTheFieldThatItTiles) {
   const reference::Gauge links = random_gauge({2, 4, 2, 2}, 1);
   const Coord extents{22, 20, 26, 4};

@@ -8,16 +8,19 @@
 #define KIRAC_INLINE KOKKOS_FORCEINLINE_FUNCTION
 
 /// KIRAC_UNROLL unrolls the following loop, which must have a constant trip count, so that its index is a constant.
-/// KIRAC_UNROLL_BY_4 lets a GPU overlap the loads of a loop of any length.
+/// KIRAC_UNROLL_BY_4 lets a GPU overlap the loads of a loop of any length. KIRAC_NO_UNROLL keeps a CPU's code short.
 #if defined(__CUDA_ARCH__)
 #define KIRAC_UNROLL _Pragma("unroll")
 #define KIRAC_UNROLL_BY_4 _Pragma("unroll 4")
+#define KIRAC_NO_UNROLL
 #elif defined(__CUDACC__)
 #define KIRAC_UNROLL
 #define KIRAC_UNROLL_BY_4
+#define KIRAC_NO_UNROLL
 #else
 #define KIRAC_UNROLL _Pragma("GCC unroll 36")
 #define KIRAC_UNROLL_BY_4
+#define KIRAC_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 namespace kirac {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <kirac/core/portability.hpp>
+
+namespace kirac {
+
+/// Memory that a CPU thread will soon need. A long computation prefetches it a few lines at each of its steps: a burst
+/// would fill the core's queue of misses and hold up the arithmetic. With one lane, as on a GPU, this does nothing.
+class Lookahead {
+public:
+  static constexpr int line = 64;
+
+  /// Prefetches at once.
+  template <int Bytes>
+  KIRAC_INLINE static void prefetch([[maybe_unused]] const void* memory) {
+    if constexpr (lanes > 1) {
+      KIRAC_UNROLL
+      for (int offset = 0; offset < Bytes; offset += line) {
+        __builtin_prefetch(static_cast<const char*>(memory) + offset);
+      }
+    }
+  }
+
+  /// Notes one of several shares of some memory, which need not exist.
+  KIRAC_INLINE void add(const void* memory, int bytes, int share = 0, int shares = 1) {
+    if constexpr (lanes > 1) {
+      int count = count_;
+      for (int offset = share * chunk; offset < bytes; offset += shares * chunk) {
+        chunks_[count++ % capacity] = static_cast<const char*>(memory) + offset;
+      }
+      count_ = Kokkos::min(count, int{capacity});
+    }
+  }
+
+  /// Prefetches what falls to one of several steps.
+  KIRAC_INLINE void advance(int step, int steps) const {
+    if constexpr (lanes > 1) {
+      const auto count = static_cast<unsigned>(count_);
+      const unsigned end = count * (step + 1) / steps;
+      KIRAC_NO_UNROLL
+      for (unsigned k = count * step / steps; k < end; ++k) {
+        prefetch<chunk>(chunks_[k]);
+      }
+    }
+  }
+
+private:
+  static constexpr int chunk = 6 * line;
+  static constexpr int capacity = 8 * lanes;
+
+  Kokkos::Array<const char*, capacity> chunks_;
+  int count_ = 0;
+};
+
+} // namespace kirac

@@ -77,8 +77,8 @@ struct Operand {
     }
   }
 
-  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int column) const {
-    if (!past_cache()) {
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int column, bool if_stores) const {
+    if (stores == if_stores && !past_cache()) {
       field.look_ahead(ahead, Use == Stream::read_first_column ? item - column : item);
     }
   }
@@ -129,7 +129,9 @@ public:
       : Base<I, P>(fields, parity)..., functor_(functor), batch_(batch) {}
 
   KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int inner) const {
-    (Base<I, P>::look_ahead(ahead, item, batch_ ? inner : 0), ...);
+    (Base<I, P>::look_ahead(ahead, item, batch_ ? inner : 0, true), ...);
+    ahead.claim();
+    (Base<I, P>::look_ahead(ahead, item, batch_ ? inner : 0, false), ...);
   }
 
   template <class... Given>

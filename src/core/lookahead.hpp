@@ -11,12 +11,12 @@ public:
   static constexpr int line = 64;
 
   /// Prefetches at once.
-  template <int Bytes>
+  template <int Bytes, bool ToWrite = false>
   KIRAC_INLINE static void prefetch([[maybe_unused]] const void* memory) {
     if constexpr (lanes > 1) {
       KIRAC_UNROLL
       for (int offset = 0; offset < Bytes; offset += line) {
-        __builtin_prefetch(static_cast<const char*>(memory) + offset);
+        __builtin_prefetch(static_cast<const char*>(memory) + offset, ToWrite ? 1 : 0);
       }
     }
   }
@@ -32,6 +32,9 @@ public:
     }
   }
 
+  /// Says that all memory noted so far will be written. Other cores then give up their copies in good time.
+  KIRAC_INLINE void claim() { writes_ = count_; }
+
   /// Prefetches what falls to one of several steps.
   KIRAC_INLINE void advance(int step, int steps) const {
     if constexpr (lanes > 1) {
@@ -39,7 +42,7 @@ public:
       const unsigned end = count * (step + 1) / steps;
       KIRAC_NO_UNROLL
       for (unsigned k = count * step / steps; k < end; ++k) {
-        prefetch<chunk>(chunks_[k]);
+        k < writes_ ? prefetch<chunk, true>(chunks_[k]) : prefetch<chunk>(chunks_[k]);
       }
     }
   }
@@ -50,6 +53,7 @@ private:
 
   Kokkos::Array<const char*, capacity> chunks_;
   int count_ = 0;
+  unsigned writes_ = 0;
 };
 
 } // namespace kirac

@@ -22,8 +22,9 @@ SiteOrder::SiteOrder(const Coord& extents) : extents_(extents), cell_(extents) {
   while (partner < 4 && !has_odd_half(partner)) {
     ++partner;
   }
-  for (int mu = 3; mu >= 0 && pack_size() < lanes; --mu) {
-    if (mu != partner) {
+  // Threads share out the time slices, so time is halved last.
+  for (const int mu : {2, 1, 0, 3}) {
+    if (mu != partner && pack_size() < lanes) {
       cell_[mu] /= 2;
       halved_axis_[lane_bits_] = mu;
       shifted_axes_[lane_bits_] = (1 << mu) | (has_odd_half(mu) ? 1 << partner : 0);

@@ -1,4 +1,5 @@
-// Vector updates and reductions on one parity, with KokkosBlas on plain Views of the same size beside them.
+// Vector updates and reductions on one parity, with KokkosBlas on plain Views of the same size, and STREAM's triad,
+// beside them.
 
 #include "harness.hpp"
 
@@ -55,6 +56,25 @@ Kernel kokkos_blas(const Shape& shape, BlasOperation operation) {
           2 * reals * sizeof(Real), shape.columns};
 }
 
+using Plain = Kokkos::View<double*>;
+
+void run_triad(const Plain& a, const Plain& b, const Plain& c) {
+  Kokkos::parallel_for("triad", a.size(), KOKKOS_LAMBDA(int i) { a(i) = b(i) + 3 * c(i); });
+}
+
+/// STREAM's a = b + 3 c, on arrays that no cache holds.
+Kernel triad() {
+  constexpr std::size_t size = std::size_t{1} << 26U;
+  const auto a = detail::allocate<Plain>("a", size);
+  const auto b = detail::allocate<Plain>("b", size);
+  const auto c = detail::allocate<Plain>("c", size);
+  Kokkos::deep_copy(b, 1.0);
+  Kokkos::deep_copy(c, 2.0);
+  run_triad(a, b, c);
+  require(KokkosBlas::dot(a, b) == 7.0 * size, "wrong result: the triad");
+  return {[=] { run_triad(a, b, c); }, 2.0 * size, 3.0 * size * sizeof(double)};
+}
+
 template <Precision P>
 void add_size(const Options& options, const std::string& label, int ls, int columns) {
   const std::string row = join(label, ls > 1 ? "/ls:" : "/columns:", ls * columns);
@@ -75,6 +95,7 @@ void add_size(const Options& options, const std::string& label, int ls, int colu
 } // namespace
 
 void add_rows(const Options& options) {
+  add_kernel("triad", triad);
   for_each_precision(options, [&]<Precision P>(P, const std::string& label) {
     for (const int ls : options.ls) {
       for (const int columns : ls > 1 ? std::vector{1} : options.columns) {

@@ -62,7 +62,7 @@ struct Operand {
   Operand(const SpinorField<P>& spinors, Parity parity)
       : field(spinors, parity),
         large(lanes > 1 && 1.0 * spinors.shape().items() * lanes * SpinorField<P>::bytes_per_vector >
-                               8e6 * ExecutionSpace().concurrency()) {}
+                               2e6 * ExecutionSpace().concurrency()) {}
 
   KIRAC_INLINE bool past_cache() const { return lanes > 1 && Use == Stream::write && large; }
 
@@ -77,8 +77,8 @@ struct Operand {
     }
   }
 
-  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int column, bool if_stores) const {
-    if (stores == if_stores && !past_cache()) {
+  KIRAC_INLINE void look_ahead(Lookahead& ahead, int item, int column, bool to_claim) const {
+    if ((stores && !large) == to_claim && !past_cache()) {
       field.look_ahead(ahead, Use == Stream::read_first_column ? item - column : item);
     }
   }

@@ -10,13 +10,16 @@ class Lookahead {
 public:
   static constexpr int line = 64;
 
-  /// Prefetches at once.
+  /// Computing this many items takes as long as memory needs to answer.
+  static constexpr int items = 2;
+
+  /// Prefetches at once. Reads go to the second-level cache, which can wait for more lines than the first.
   template <int Bytes, bool ToWrite = false>
   KIRAC_INLINE static void prefetch([[maybe_unused]] const void* memory) {
     if constexpr (lanes > 1) {
       KIRAC_UNROLL
       for (int offset = 0; offset < Bytes; offset += line) {
-        __builtin_prefetch(static_cast<const char*>(memory) + offset, ToWrite ? 1 : 0);
+        __builtin_prefetch(static_cast<const char*>(memory) + offset, ToWrite ? 1 : 0, ToWrite ? 3 : 2);
       }
     }
   }

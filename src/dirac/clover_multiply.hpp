@@ -47,7 +47,7 @@ public:
   }
 
   KIRAC_INLINE void look_ahead(Lookahead& ahead, const Item& item, const Block& block) const {
-    clover_.look_ahead(ahead, item.pack + block.capacity(), item.inner, block.inner());
+    clover_.look_ahead(ahead, item.pack, item.inner, block.inner());
   }
 
   KIRAC_STAGE void multiply(SpinorPack<Real>& spinor, const Item& item, const Block& block,

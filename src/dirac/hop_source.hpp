@@ -34,7 +34,7 @@ public:
 
   KIRAC_STAGE void add_to(SpinorPack<Real>& sum, bool blank, const Item& item, const Block& block,
                           const Link<Real>* links, Lookahead& ahead) const {
-    links_.look_ahead(ahead, item.pack + block.capacity(), item.inner, inner_);
+    links_.look_ahead(ahead, block.later(item).pack, item.inner, inner_);
     const auto from_scratch = [links, &block, site = item.site](int direction) -> decltype(auto) {
       return whole(links[block.slot(site, direction, directions)]);
     };

@@ -16,7 +16,7 @@ public:
       : field_(field), item_(item), exchange_(exchange) {
     if constexpr (lanes > 1) {
       values_ = &field.stored(item);
-      next_ = values_ + 1;
+      next_ = values_ + Lookahead::items;
       if (exchange != 0) [[unlikely]] {
         spare.set_exchanged(*values_, exchange);
         values_ = &spare;
@@ -38,7 +38,7 @@ public:
     return step[0];
   }
 
-  /// Prefetches a share of the item that the same hop reads next.
+  /// Prefetches a share of the item that the same hop will soon read.
   template <int Shares>
   KIRAC_INLINE void prefetch_next(int share) const {
     if constexpr (lanes > 1) {
@@ -72,7 +72,9 @@ public:
   KIRAC_INLINE void transport(int spin, Part part, const Use& use) const {
     constexpr int shares = 2 * parts<Real>;
     const int share = spin * parts<Real> + part.number;
-    psi_.template prefetch_next<shares>(share);
+    if constexpr (Mu > 0) { // the neighbours along x have been those along y
+      psi_.template prefetch_next<shares>(share);
+    }
     ahead_.advance(2 * (Mu * shares + share) + (Backward ? 1 : 0), directions * shares);
     const auto& psi = psi_.stored(); // only the half that this spin uses is loaded here
     ColourVector<PartPack<Real>> half;

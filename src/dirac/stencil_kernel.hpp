@@ -38,12 +38,12 @@ struct StencilKernel {
     const auto local = term.stage(block);
     const Tally<Sink::sums> tally(block);
     const auto add_source = [&](Spinor& sum, const Item& item) {
-      // A CPU prefetches while it computes a hop: for this item what comes after it, and the rest for the next block.
+      const Item later = block.later(item);
       Lookahead ahead;
-      sink.look_ahead(ahead, item.index, item.inner);
-      addend.look_ahead(ahead, item.index + (placement == Placement::addend ? block.items() : 0));
+      sink.look_ahead(ahead, later.index, later.inner);
+      addend.look_ahead(ahead, later.index);
       if constexpr (!Term::mixes_slices) {
-        term.look_ahead(ahead, item, block);
+        term.look_ahead(ahead, later, block);
       }
       source.add_to(sum, placement != Placement::addend, item, block, links, ahead);
     };

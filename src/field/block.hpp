@@ -6,6 +6,7 @@
 #include <kirac/field/shape.hpp>
 
 #include "core/divider.hpp"
+#include "core/lookahead.hpp"
 
 namespace kirac {
 
@@ -115,8 +116,11 @@ public:
 
   KIRAC_INLINE int inner() const { return plan_.inner_.value(); }
 
-  /// The items in a full block.
-  KIRAC_INLINE int items() const { return capacity() * inner(); }
+  /// The item that a CPU prefetches while it computes this one: the same slice or column, at least a block later.
+  KIRAC_INLINE Item later(const Item& item) const {
+    const int packs = Kokkos::max(capacity(), inner() == 1 ? int{Lookahead::items} : 1);
+    return {item.index + packs * inner(), item.pack + packs, item.inner, item.local, item.site};
+  }
 
   /// Scratch for `count` objects. Take the types with the strictest alignment first.
   template <class T>

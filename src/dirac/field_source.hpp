@@ -32,8 +32,10 @@ public:
 
   KIRAC_INLINE std::nullptr_t stage(Block& /*block*/) const { return nullptr; }
 
-  KIRAC_INLINE void add_to(SpinorPack<Real>& sum, bool blank, const Item& item, const Block& /*block*/, std::nullptr_t,
-                           Lookahead& /*ahead*/) const {
+  KIRAC_INLINE void add_to(SpinorPack<Real>& sum, bool blank, const Item& item, const Block& block, std::nullptr_t,
+                           Lookahead& ahead) const {
+    field_.look_ahead(ahead, block.later(item).index);
+    ahead.advance(0, 1);
     add_to(sum, blank, item);
   }
 

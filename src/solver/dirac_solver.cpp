@@ -9,6 +9,9 @@
 namespace kirac {
 namespace {
 
+/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
+constexpr Width fastest_inner = on_gpu || lanes == 16 ? Width::half : Width::single;
+
 struct Strategy {
   Method method;
   Width inner;
@@ -89,7 +92,7 @@ public:
        Parity parity)
       : dirac_(dirac), options_(options), form_(form), parity_(parity),
         first_{options.method.value_or(dirac.fifth_dimension() ? Method::cg : Method::bicgstab),
-               options.inner.value_or(on_gpu ? Width::half : Width::single)},
+               options.inner.value_or(fastest_inner)},
         residual_(dirac.shape(columns), "kirac::solver::full_residual"),
         reduced_solution_(residual_.shape().on(parity), "kirac::solver::y"),
         reduced_source_(reduced_solution_.shape(), "kirac::solver::f") {

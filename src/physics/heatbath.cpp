@@ -104,7 +104,7 @@ struct Draw {
 
   KIRAC_INLINE Quaternion<Real> operator()(const Quaternion<Real>& /*inverse*/, const Real& size, const Place& x,
                                            int stream) const {
-    Kokkos::Array<Quaternion<double>, lanes> drawn{};
+    Kokkos::Array<Quaternion<double>, lanes> drawn;
     for (int lane = 0; lane < order.pack_size(); ++lane) {
       const Coord at = order.position({x.parity, x.pack * order.pack_size() + lane});
       RandomStream random(seed, order.lexicographic(at), sweep, stream);

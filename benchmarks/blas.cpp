@@ -65,9 +65,9 @@ void run_triad(const Plain& a, const Plain& b, const Plain& c) {
 /// STREAM's a = b + 3 c, on arrays that no cache holds.
 Kernel triad() {
   constexpr std::size_t size = std::size_t{1} << 26U;
-  const auto a = detail::allocate<Plain>("a", size);
-  const auto b = detail::allocate<Plain>("b", size);
-  const auto c = detail::allocate<Plain>("c", size);
+  const auto a = detail::allocate<Plain>(Communicator::self(), "a", size);
+  const auto b = detail::allocate<Plain>(Communicator::self(), "b", size);
+  const auto c = detail::allocate<Plain>(Communicator::self(), "c", size);
   Kokkos::deep_copy(b, 1.0);
   Kokkos::deep_copy(c, 2.0);
   run_triad(a, b, c);
@@ -78,7 +78,7 @@ Kernel triad() {
 template <Precision P>
 void add_size(const Options& options, const std::string& label, int ls, int columns) {
   const std::string row = join(label, ls > 1 ? "/ls:" : "/columns:", ls * columns);
-  const auto shape = [=] { return Shape{Lattice(extents(options)), ls, columns, Parity::odd}; };
+  const auto shape = [=] { return Shape{make_lattice(options), ls, columns, Parity::odd}; };
   for (const auto& entry : {std::pair{"copy/", BlasOperation::copy}, std::pair{"axpy/", BlasOperation::axpby},
                             std::pair{"norm2/", BlasOperation::norm2}, std::pair{"dot/", BlasOperation::dot},
                             std::pair{"axpy_cg_norm/", BlasOperation::axpy_cg_norm}}) {

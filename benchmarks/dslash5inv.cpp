@@ -11,7 +11,7 @@ Kernel dslash5inv(const Options& options, int ls, std::complex<double> b, std::c
   constexpr double height = 4 - 1.8;
   const Bidiagonal diagonal{std::vector(ls, height * b + 1.0), std::vector(ls, height * c - 1.0)};
   const LocalTerm<P> inverse = FifthTerm<P>(Bidiagonal::identity(ls), diagonal, mass);
-  const auto in = noise<P>({Lattice(extents(options)), ls, 1, Parity::odd}, 1);
+  const auto in = noise<P>({make_lattice(options), ls, 1, Parity::odd}, 1);
   const SpinorField<P> out(in.shape());
   evaluate(out, inverse * in);
   evaluate(out, FifthTerm<P>(diagonal, Bidiagonal::identity(ls), mass) * out);

@@ -17,11 +17,11 @@ Run& this_run() {
   return run;
 }
 
-double measure_copy_bandwidth() {
+double measure_copy_bandwidth(const Communicator& ranks) {
   constexpr std::size_t size = std::size_t{1} << 26U;
   using Buffer = Kokkos::View<double*>;
-  const auto from = detail::allocate<Buffer>("copy_from", size);
-  const auto to = detail::allocate<Buffer>("copy_to", size);
+  const auto from = detail::allocate<Buffer>(ranks, "copy_from", size);
+  const auto to = detail::allocate<Buffer>(ranks, "copy_to", size);
   Kokkos::deep_copy(from, 1.0);
   Kokkos::deep_copy(to, from);
   const Kokkos::Timer timer;
@@ -39,12 +39,16 @@ double measure_copy_bandwidth() {
 void time_kernel(benchmark::State& state, const Kernel& kernel) {
   // A GPU runs a batch back to back, as in a solver.
   constexpr int batch = on_gpu ? 50 : 1;
+  const Communicator ranks;
   Kokkos::fence();
   while (state.KeepRunningBatch(batch)) {
+    const Kokkos::Timer timer;
     for (int k = 0; k < batch; ++k) {
       kernel.run();
     }
     Kokkos::fence();
+    // All ranks must come to the same number of batches.
+    state.SetIterationTime(ranks.combine(Combine::max, timer.seconds()));
   }
   report_rates(state, kernel.flops, kernel.bytes);
   state.counters["per_source"] = {static_cast<double>(kernel.sources),
@@ -52,9 +56,10 @@ void time_kernel(benchmark::State& state, const Kernel& kernel) {
 }
 
 int run_all(const Options& options) {
-  const Kokkos::ScopeGuard kokkos(Kokkos::InitializationSettings().set_disable_warnings(true));
-  const SiteOrder valid(extents(options));
-  this_run().copy_bandwidth = measure_copy_bandwidth();
+  const Runtime runtime;
+  const Communicator ranks;
+  benchmark::AddCustomContext("lattice", join(make_lattice(options)));
+  this_run().copy_bandwidth = measure_copy_bandwidth(ranks);
   benchmark::AddCustomContext("kirac", version);
   benchmark::AddCustomContext("execution_space", join(ExecutionSpace::name(), ", ", lanes, " lane(s), concurrency ",
                                                       ExecutionSpace().concurrency()));
@@ -89,7 +94,7 @@ void add_kernel(const std::string& name, std::function<Kernel()> prepare) {
     run.prepared_name = name;
     time_kernel(state, run.prepared ? *run.prepared : run.prepared.emplace(prepare()));
   };
-  add_row(name, body)->UseRealTime()->Unit(benchmark::kMicrosecond);
+  add_row(name, body)->UseManualTime()->Unit(benchmark::kMicrosecond);
 }
 
 void report_rates(benchmark::State& state, double flops, double bytes) {
@@ -103,8 +108,19 @@ Coord extents(const Options& options) {
   return {options.lattice[0], options.lattice[1], options.lattice[2], options.lattice[3]};
 }
 
+Lattice make_lattice(const Options& options) {
+  Ranks ranks;
+  if (const auto& grid = options.ranks) {
+    ranks.grid = Coord{grid->at(0), grid->at(1), grid->at(2), grid->at(3)};
+  }
+  for (int mu = 0; mu < 4; ++mu) {
+    ranks.forced_halos.at(mu) = options.halos.find("xyzt"[mu]) != std::string::npos;
+  }
+  return Lattice(extents(options), ranks);
+}
+
 GaugeField random_gauge(const Options& options) {
-  GaugeField gauge{Lattice(extents(options))};
+  GaugeField gauge(make_lattice(options));
   Heatbath(0, 1, 0).sweep(gauge);
   return gauge;
 }
@@ -112,12 +128,19 @@ GaugeField random_gauge(const Options& options) {
 } // namespace kirac::bench
 
 int main(int argc, char** argv) {
+  const kirac::MpiScope mpi;
   // Short bursts run faster than a GPU's power limit lets it sustain. A later argument overrides this one.
   std::string one_second = "--benchmark_min_time=1";
   std::vector<char*> arguments(argv, argv + argc);
   arguments.insert(arguments.begin() + 1, one_second.data());
+  std::string no_file = "--benchmark_out=";
+  if (kirac::Communicator().rank() != 0) {
+    std::cout.rdbuf(nullptr);
+    std::cerr.rdbuf(nullptr);
+    arguments.push_back(no_file.data());
+  }
   const bool help = std::ranges::any_of(arguments, [](std::string_view text) { return text == "--help"; });
-  int count = help ? argc : argc + 1;
+  int count = help ? argc : static_cast<int>(arguments.size());
   if (!help) {
     benchmark::Initialize(&count, arguments.data());
   }

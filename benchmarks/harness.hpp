@@ -14,7 +14,7 @@ void add_rows(const Options& options);
 /// One application of a kernel, checked and ready to be timed. It holds its fields.
 struct Kernel {
   std::function<void()> run;
-  double flops; ///< for each application
+  double flops; ///< for each application, on this rank
   double bytes; ///< that must move if everything is read or written once
   int sources = 1;
 };
@@ -29,6 +29,9 @@ void add_kernel(const std::string& name, std::function<Kernel()> prepare);
 void report_rates(benchmark::State& state, double flops, double bytes);
 
 Coord extents(const Options& options);
+
+/// Split as the options say.
+Lattice make_lattice(const Options& options);
 
 /// Random SU(3) links.
 GaugeField random_gauge(const Options& options);

@@ -13,6 +13,11 @@ std::optional<int> parse(int argc, char** argv, Options& options) {
       ->delimiter('x')
       ->expected(4)
       ->type_name("XxYxZxT");
+  app.add_option("--ranks", options.ranks, "The MPI ranks along each axis")->delimiter('x')->type_name("XxYxZxT");
+  app.add_option("--halos", options.halos, "Axes that get halos even with one rank, such as xyzt")
+      ->check([](const std::string& axes) {
+        return axes.find_first_not_of("xyzt") == std::string::npos ? "" : "the axes are x, y, z and t";
+      });
   app.add_option("--ls", options.ls, "Fifth-dimension lengths; 1 for 4-d fields (default 12)")->delimiter(',');
   app.add_option("--columns", options.columns, "Batch sizes of 4-d fields (default 1)")->delimiter(',');
   app.add_option("--links", options.links, "Reals stored for a link in kernel rows (default 12)")

@@ -10,7 +10,7 @@ namespace {
 GaugeField thermalised_gauge(const Options& options) {
   const Coord large = extents(options);
   if (!options.gauge.empty()) {
-    return tile(read_gauge(options.gauge), large);
+    return tile(read_gauge(options.gauge, Ranks::self()), make_lattice(options));
   }
   // The longest period up to 12 in space, and 16 in time, that tiles the lattice.
   Coord period;
@@ -19,12 +19,12 @@ GaugeField thermalised_gauge(const Options& options) {
       period[mu] = large[mu] % length == 0 ? length : period[mu];
     }
   }
-  const GaugeField gauge{Lattice(period)};
+  const GaugeField gauge{Lattice(period, Ranks::self())};
   Heatbath heatbath(6.0, 1);
   for (int sweep = 0; sweep < 50; ++sweep) {
     heatbath.sweep(gauge);
   }
-  return tile(gauge, large);
+  return tile(gauge, make_lattice(options));
 }
 
 Dirac<Double> make_dirac(const Options& options, int ls) {

@@ -1,4 +1,4 @@
-# Finds the library's dependencies, and sets KIRAC_LANES and KIRAC_USE_SIMD.
+# Finds the library's dependencies, and sets KIRAC_LANES, KIRAC_USE_SIMD and KIRAC_USE_MPI.
 
 # Kokkos accepts only requests for its own major version, so versions are compared here.
 macro(kirac_require package version)
@@ -12,6 +12,15 @@ endmacro()
 kirac_require(Kokkos 4.7)
 kirac_require(KokkosKernels 4.5)
 find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED KIRAC_USE_MPI OR KIRAC_USE_MPI)
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+endif()
+option(KIRAC_USE_MPI "Split lattices among MPI ranks" ${MPI_CXX_FOUND})
+if(KIRAC_USE_MPI AND NOT MPI_CXX_FOUND)
+  message(FATAL_ERROR "KIRAC_USE_MPI needs MPI 3.0 or later. Put its mpicxx on the PATH, or on Debian run scripts/bootstrap.")
+endif()
 
 set(KIRAC_SIMD_LANES "" CACHE STRING "Sites per SIMD pack on a CPU: 1, 4, 8 or 16. Empty follows the compiler's target.")
 if(Kokkos_ENABLE_CUDA)
@@ -42,4 +51,4 @@ if(KIRAC_LANES GREATER 1)
   set(XSIMD_ENABLE_XTL_COMPLEX OFF)
   kirac_require(xsimd 13)
 endif()
-message(STATUS "Kirac: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}), ${KIRAC_LANES} lane(s)")
+message(STATUS "Kirac: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}), ${KIRAC_LANES} lane(s), MPI ${KIRAC_USE_MPI}")

@@ -9,13 +9,16 @@ add_library(
   solver/bicgstab.cpp
   blas/reductions.cpp
   blas/updates.cpp
+  core/communicator.cpp
   core/memory.cpp
   core/replay.cpp
+  core/runtime.cpp
   dirac/actions.cpp
   dirac/clover_inverse.cpp
   dirac/clover_term.cpp
   dirac/dirac.cpp
   dirac/fifth_term.cpp
+  dirac/hop_halo.cpp
   dirac/schur.cpp
   field/block.cpp
   field/clover_field.cpp
@@ -25,12 +28,18 @@ add_library(
   field/noise.cpp
   field/shape.cpp
   field/slices.cpp
+  field/surround.cpp
+  io/checksums.cpp
   io/files.cpp
   io/link_records.cpp
   io/nersc.cpp
   io/nersc_header.cpp
   io/npy.cpp
+  io/site_records.cpp
+  lattice/halo.cpp
   lattice/lattice.cpp
+  lattice/mailbox.cpp
+  lattice/rank_grid.cpp
   lattice/site_order.cpp
   physics/correlators.cpp
   physics/heatbath.cpp
@@ -51,6 +60,12 @@ target_include_directories(
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(kirac SYSTEM PRIVATE ${Random123_INCLUDE_DIR})
 target_link_libraries(kirac PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels)
+if(KIRAC_USE_MPI)
+  target_sources(kirac PRIVATE mpi/file.cpp mpi/network.cpp mpi/scope.cpp)
+  target_link_libraries(kirac PUBLIC MPI::MPI_CXX)
+else()
+  target_sources(kirac PRIVATE core/without_mpi.cpp)
+endif()
 if(KIRAC_USE_SIMD)
   target_link_libraries(kirac PRIVATE $<BUILD_INTERFACE:xsimd>)
 endif()

@@ -12,6 +12,11 @@ add_executable(
   io/files_test.cpp
   lattice/lattice_test.cpp
   physics/physics_test.cpp
+  ranks/files_test.cpp
+  ranks/grid_test.cpp
+  ranks/operators_test.cpp
+  ranks/solves_test.cpp
+  ranks/split.cpp
   reference_data/reference_data_test.cpp
   solver/solver_test.cpp
   support/fixtures.cpp
@@ -27,3 +32,17 @@ endif()
 
 include(GoogleTest)
 gtest_discover_tests(kirac_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+if(KIRAC_USE_MPI)
+  # Open MPI needs leave to run as root, as in containers, and on fewer cores than ranks.
+  set(mpi_environment OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+  foreach(ranks IN ITEMS 2 3 4)
+    set(launch ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS})
+    add_test(NAME Split.On${ranks}Ranks COMMAND ${launch} $<TARGET_FILE:kirac_tests> --gtest_filter=Split* --gtest_brief=1)
+    set_tests_properties(Split.On${ranks}Ranks PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
+  endforeach()
+  list(JOIN mpi_environment " " variables)
+  set_source_files_properties(cli/command_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                              "KIRAC_LAUNCH=\"${variables} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} \"")
+endif()

@@ -4,11 +4,13 @@
 
 #include <kirac/blas/blas.hpp>
 #include <kirac/core/colour.hpp>
+#include <kirac/core/communicator.hpp>
 #include <kirac/core/complex.hpp>
 #include <kirac/core/error.hpp>
 #include <kirac/core/memory.hpp>
 #include <kirac/core/portability.hpp>
 #include <kirac/core/precision.hpp>
+#include <kirac/core/runtime.hpp>
 #include <kirac/dirac/actions.hpp>
 #include <kirac/dirac/clover_term.hpp>
 #include <kirac/dirac/dirac.hpp>
@@ -29,7 +31,9 @@
 #include <kirac/field/storage.hpp>
 #include <kirac/io/gauge_file.hpp>
 #include <kirac/io/npy.hpp>
+#include <kirac/lattice/box.hpp>
 #include <kirac/lattice/lattice.hpp>
+#include <kirac/lattice/rank_grid.hpp>
 #include <kirac/lattice/site_order.hpp>
 #include <kirac/physics/correlators.hpp>
 #include <kirac/physics/heatbath.hpp>

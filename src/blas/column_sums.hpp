@@ -16,6 +16,9 @@ struct Partials {
   Sums<K>* data = nullptr;
   int columns = 1;
   int per_column = 0;
+
+  /// For a launch that follows one of `blocks` blocks.
+  Partials after(int blocks) const { return {K > 0 ? data + blocks : data, columns, per_column}; }
 };
 
 /// Adds up one block's items.
@@ -87,31 +90,61 @@ struct FinishSums {
   }
 };
 
+template <int K>
+struct KeepSums {
+  Sums<K>* totals;
+
+  KIRAC_INLINE void operator()(int column, const Sums<K>& sums) const { totals[column] = sums; }
+};
+
 /// Owns the partial sums, which only grow, so that an iteration allocates nothing.
 class ColumnSums {
 public:
-  /// Calls `launch(parity, partials)` for each parity of the shape. Then `step(column, sums)` runs on the device.
+  /// Calls `launch(parity, partials)` for each parity of the shape. Then `step(column, sums)` runs on the device. With
+  /// several ranks the host waits for this rank's sums, and adds those of the others.
   template <int K, class Launch, class Step>
   void reduce(const Shape& shape, int blocks, const Launch& launch, const Step& step) {
+    const Communicator& ranks = shape.lattice.communicator();
     const int per_column = shape.parity ? blocks : 2 * blocks;
     if (const auto size = std::size_t{K} * per_column * shape.columns; buffer_.size() < size) {
-      buffer_ = detail::allocate<Kokkos::View<double*>>("kirac::partial_sums", size);
+      buffer_ = detail::allocate<Kokkos::View<double*>>(ranks, "kirac::partial_sums", size);
     }
-    const Partials<K> all{reinterpret_cast<Sums<K>*>(buffer_.data()), shape.columns, per_column};
+    Partials<K> all{reinterpret_cast<Sums<K>*>(buffer_.data()), shape.columns, per_column};
     Partials<K> next = all;
     for (const Parity parity : shape.parities()) {
       launch(parity, next);
-      next.data += blocks;
+      next = next.after(blocks);
     }
-    constexpr int most_threads = 1024;
-    const int threads = on_gpu ? (per_column > 4096 ? most_threads : 256) : 1;
-    Kokkos::parallel_for("kirac::finish_sums",
-                         Kokkos::TeamPolicy<Kokkos::LaunchBounds<most_threads, 1>>(shape.columns, threads),
-                         FinishSums<K, Step>{all, step});
+    if (ranks.size() > 1) {
+      const std::span<double> totals = host_totals(ranks, K * shape.columns);
+      const KeepSums<K> keep{reinterpret_cast<Sums<K>*>(totals.data())};
+      finish(all, keep);
+      ExecutionSpace().fence("kirac::column_sums");
+      ranks.combine(Combine::sum, totals);
+      all = {keep.totals, shape.columns, 1};
+    }
+    finish(all, step);
   }
 
 private:
+  template <int K, class Step>
+  static void finish(const Partials<K>& partials, const Step& step) {
+    constexpr int most_threads = 1024;
+    const int threads = on_gpu ? (partials.per_column > 4096 ? most_threads : 256) : 1;
+    Kokkos::parallel_for("kirac::finish_sums",
+                         Kokkos::TeamPolicy<Kokkos::LaunchBounds<most_threads, 1>>(partials.columns, threads),
+                         FinishSums<K, Step>{partials, step});
+  }
+
+  std::span<double> host_totals(const Communicator& ranks, std::size_t size) {
+    if (totals_.size() < size) {
+      totals_ = detail::allocate<decltype(totals_)>(ranks, "kirac::totals", size);
+    }
+    return {totals_.data(), size};
+  }
+
   Kokkos::View<double*> buffer_;
+  Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> totals_;
 };
 
 /// Asks a kernel for sums by column, and says what to do with them.

@@ -7,12 +7,6 @@
 namespace kirac {
 namespace {
 
-struct KeepSum {
-  double* results;
-
-  KIRAC_INLINE void operator()(int column, const Sums<1>& sums) const { results[column] = sums[0]; }
-};
-
 template <class Functor, Precision P>
 Cost cost_of() {
   int passes = 0;
@@ -37,7 +31,7 @@ std::vector<double> column_norm2(const SpinorField<X>& x) {
   std::vector<double> norms(x.shape().columns);
   const Kokkos::View<double*> results("kirac::column_norms", norms.size());
   ColumnSums sums;
-  run(Reduction{sums, KeepSum{results.data()}}, Norm2{}, x);
+  run(Reduction{sums, KeepSums<1>{reinterpret_cast<Sums<1>*>(results.data())}}, Norm2{}, x);
   Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>(norms.data(), norms.size()), results);
   return norms;
 }

@@ -46,7 +46,8 @@ std::string kernel_label() {
   return std::string("kirac::") + Functor::name;
 }
 
-/// Applies the functor and returns its sums over all sites and columns. Only a functor with sums waits for the device.
+/// Applies the functor and returns its sums over all sites, columns and ranks. Only a functor with sums waits for the
+/// device.
 template <class Functor, Precision... P>
 Sums<Functor::sums> run(const Functor& functor, const SpinorField<P>&... fields) {
   const Shape& shape = common_shape<Functor>(fields...);
@@ -62,6 +63,9 @@ Sums<Functor::sums> run(const Functor& functor, const SpinorField<P>&... fields)
       Kokkos::parallel_reduce(kernel_label<Functor>(), items, kernel, SumsReducer(sums));
       total += sums;
     }
+  }
+  if constexpr (Functor::sums > 0) {
+    shape.lattice.communicator().combine(Combine::sum, {total.values.data(), Functor::sums});
   }
   return total;
 }

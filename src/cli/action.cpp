@@ -23,8 +23,14 @@ void check_parameters(const ActionArguments& a) {
 }
 
 GaugeField load_gauge(const ActionArguments& a) {
-  const GaugeField gauge = read_gauge(a.gauge);
-  return a.tile ? tile(gauge, to_coord(*a.tile)) : gauge;
+  const Ranks ranks = to_ranks(a.ranks);
+  if (!a.tile) {
+    return read_gauge(a.gauge, ranks);
+  }
+  // The period need not fit the rank grid, so each rank reads all of it.
+  std::optional<GaugeField> period;
+  ranks.communicator.together([&] { period = read_gauge(a.gauge, Ranks::self()); });
+  return tile(*period, Lattice(to_coord(*a.tile), ranks));
 }
 
 } // namespace
@@ -50,12 +56,15 @@ Dirac<Double> make_dirac(const ActionArguments& arguments) {
 }
 
 void check_output(const std::string& output, std::initializer_list<std::string> inputs) {
-  require_writable(output);
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    require(!std::filesystem::equivalent(output, input, missing), "the output ", std::filesystem::path(output),
-            " would replace an input");
-  }
+  const Communicator ranks;
+  require_writable(output, ranks);
+  ranks.together([&] {
+    for (const std::string& input : inputs) {
+      std::error_code missing;
+      require(!std::filesystem::equivalent(output, input, missing), "the output ", std::filesystem::path(output),
+              " would replace an input");
+    }
+  });
 }
 
 } // namespace kirac::cli

@@ -62,9 +62,14 @@ void add_choice(CLI::App& app, const std::string& option, Target& target, const 
       ->check(CLI::IsMember(names));
 }
 
+void add_ranks(CLI::App& app, std::optional<Extents>& ranks) {
+  add_four<int>(app, "--ranks", ranks, 'x', "The MPI ranks along each axis (default: the grid with the least surface)");
+}
+
 void add_action(CLI::App& app, ActionArguments& a) {
   app.add_option("--gauge", a.gauge, "The gauge field")->required()->type_name("FILE");
   add_four<int>(app, "--tile", a.tile, 'x', "Repeat the field periodically up to this lattice");
+  add_ranks(app, a.ranks);
   app.add_option("--action", a.action, "The fermion action")
       ->required()
       ->check(CLI::IsMember({"wilson", "clover", "shamir", "mobius"}));
@@ -85,11 +90,13 @@ const std::vector<Width>& widths() {
 
 void describe(CLI::App& app, Info& a) {
   app.add_option("file", a.file, "The gauge field")->required()->type_name("FILE");
+  add_ranks(app, a.ranks);
   app.add_flag("--json", a.json, "Print one JSON object");
 }
 
 void describe(CLI::App& app, Generate& a) {
   add_four<int>(app, "--lattice", a.lattice, 'x', "The extents, all even")->required();
+  add_ranks(app, a.ranks);
   add_number<double>(app, "--beta", a.beta, "The coupling of the plaquette action")->required();
   add_number<int>(app, "--sweeps", a.sweeps, "Heatbath sweeps from a cold start (default 200)");
   add_number<std::uint64_t>(app, "--seed", a.seed, "The seed of the random numbers (default 1)");

@@ -17,6 +17,7 @@ using Extents = std::array<int, 4>;
 struct ActionArguments {
   std::string gauge;
   std::optional<Extents> tile;
+  std::optional<Extents> ranks;
   std::string action;
   std::optional<double> mass;
   std::optional<double> kappa;
@@ -30,11 +31,13 @@ struct ActionArguments {
 
 struct Info {
   std::string file;
+  std::optional<Extents> ranks;
   bool json = false;
 };
 
 struct Generate {
   Extents lattice{};
+  std::optional<Extents> ranks;
   double beta = 0;
   int sweeps = 200;
   std::uint64_t seed = 1;

@@ -1,12 +1,12 @@
 #include <kirac/io/gauge_file.hpp>
 
-#include "arguments.hpp"
+#include "action.hpp"
 #include "json.hpp"
 
 namespace kirac::cli {
 
 int run(const Info& arguments) {
-  const GaugeFile file = read_gauge_file(arguments.file);
+  const GaugeFile file = read_gauge_file(arguments.file, to_ranks(arguments.ranks));
   const Coord extents = file.links.lattice().extents();
   if (arguments.json) {
     JsonObject()

@@ -26,14 +26,31 @@ std::size_t free_memory() {
 #endif
 }
 
-void detail::require_memory(const std::string& label, double bytes) {
+std::size_t free_memory(const Communicator& ranks) {
+  const int sharers = ranks.memory_sharers();
+  std::size_t bytes = 0;
+  ranks.together([&] { bytes = std::min(free_memory() / sharers, std::size_t{1} << 53U); });
+  return static_cast<std::size_t>(ranks.combine(Combine::min, static_cast<double>(bytes)));
+}
+
+void detail::with_memory(const Communicator& ranks, const std::string& label, double bytes,
+                         const std::function<void()>& allocate) {
   require(Kokkos::is_initialized(), "Kokkos must be initialised before ", label, " is made");
   constexpr double too_small_to_ask = 1 << 24;
-  if (bytes > too_small_to_ask) {
-    const auto available = static_cast<double>(free_memory());
-    require(bytes <= available, "out of memory: ", label, " needs ", std::ceil(bytes / 1e6), " MB, and ",
-            std::floor(available / 1e6), " MB are free");
+  if (const double most = ranks.combine(Combine::max, bytes); most > too_small_to_ask) {
+    const auto available = static_cast<double>(free_memory(ranks));
+    require(most <= available, "out of memory: ", label, " needs ", std::ceil(most / 1e6), " MB, and ",
+            std::floor(available / 1e6), " MB are free", ranks.size() > 1 ? " for each rank" : "");
   }
+  ranks.together([&] {
+    try {
+      allocate();
+    } catch (const Error&) {
+      throw;
+    } catch (const std::exception& error) {
+      fail("out of memory: ", label, " needs ", std::ceil(bytes / 1e6), " MB, which failed: ", error.what());
+    }
+  });
 }
 
 void detail::request_huge_pages(void* memory, std::size_t bytes) {

@@ -64,6 +64,12 @@ KIRAC_INLINE ComplexPack<T> broadcast(const Complex<From>& z) {
   return {broadcast<T>(z.re), broadcast<T>(z.im)};
 }
 
+/// `chosen` in the lanes whose bits are set in the mask, and `otherwise` in the rest.
+template <class T>
+KIRAC_INLINE Pack<T> select_lanes(unsigned mask, T chosen, T otherwise) {
+  return make_pack<T>([&](int lane) { return (mask >> lane & 1U) != 0 ? chosen : otherwise; });
+}
+
 template <class To, class From>
 KIRAC_INLINE ComplexPack<To> convert(const Complex<From>& z) {
   return {convert<To>(z.re), convert<To>(z.im)};

@@ -126,11 +126,10 @@ CloverField<Double> inverse(const CloverField<Double>& clover) {
   reduce_packs("kirac::invert_clover", order,
                InvertClover{order, PackedClover<Double>(clover), result.values().words()},
                Kokkos::Min<std::int64_t>(singular));
-  if (singular < order.volume()) {
-    Coord at;
-    for (int mu = 0; mu < 4; singular /= order.extents()[mu++]) {
-      at[mu] = static_cast<int>(singular % order.extents()[mu]);
-    }
+  const Box whole{{}, order.extents()};
+  const double first = clover.lattice().communicator().combine(Combine::min, static_cast<double>(singular));
+  if (first < static_cast<double>(whole.volume())) {
+    const Coord at = whole.position(static_cast<std::int64_t>(first));
     fail("the clover term is singular or not finite at the site (", at.x, ", ", at.y, ", ", at.z, ", ", at.t, ")");
   }
   return result;

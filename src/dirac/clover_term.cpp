@@ -3,6 +3,7 @@
 #include "core/gamma.hpp"
 #include "field/packed_clover.hpp"
 #include "field/packed_gauge.hpp"
+#include "field/surround.hpp"
 #include "lattice/site_loops.hpp"
 
 namespace kirac {
@@ -80,11 +81,25 @@ struct BuildClover {
 } // namespace
 
 CloverField<Double> clover_term(const GaugeField& gauge, double diagonal, double csw, CloverFormat format) {
-  require_finite("the clover term's diagonal", diagonal);
-  require_finite("csw", csw);
+  gauge.lattice().communicator().together([&] {
+    require_finite("the clover term's diagonal", diagonal);
+    require_finite("csw", csw);
+  });
+  const Surround surround(gauge);
+  const auto build = [&](const CloverField<Double>& field) {
+    for_each_pack("kirac::build_clover", field.lattice().order(),
+                  BuildClover{PackedGauge(surround.links()), PackedClover<Double>(field), diagonal, csw});
+  };
   CloverField<Double> clover(gauge.lattice(), format);
-  for_each_pack("kirac::build_clover", gauge.lattice().order(),
-                BuildClover{PackedGauge(gauge), PackedClover<Double>(clover), diagonal, csw});
+  if (surround.is_copy()) {
+    gauge.lattice().communicator().together([&] {
+      const CloverField<Double> wider(surround.links().lattice(), format);
+      build(wider);
+      surround.copy_out(wider.values(), clover.values());
+    });
+  } else {
+    build(clover);
+  }
   return clover;
 }
 

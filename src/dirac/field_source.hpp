@@ -19,7 +19,7 @@ public:
 
   FieldSource() = default;
 
-  FieldSource(const Product<P>& product, Parity parity)
+  FieldSource(const Product<P>& product, Parity parity, Region /*region*/ = Region::all)
       : field_(product.field, parity), factor_(static_cast<Real>(product.term.factor())) {}
 
   KIRAC_INLINE explicit operator bool() const { return static_cast<bool>(field_); }

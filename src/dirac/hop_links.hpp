@@ -1,11 +1,23 @@
 #pragma once
 
-#include <kirac/dirac/hop.hpp>
+#include <kirac/dirac/stencil.hpp>
 
 #include "field/packed_links.hpp"
 #include "lattice/neighbour_table.hpp"
 
 namespace kirac {
+
+/// The number that multiplies each leg of a product's hop.
+template <Precision P>
+double hop_factor(const Product<P>& product) {
+  return -0.5 * product.term.factor();
+}
+
+/// The sign of gamma_mu in a forward leg.
+template <Precision P>
+int forward_sign(const Hop<P>& hop) {
+  return hop.dagger ? 1 : -1;
+}
 
 /// Everything about one hop of a pack that does not depend on the slice or column.
 template <class T>
@@ -15,7 +27,8 @@ struct alignas(lanes == 1 ? 16 : alignof(Pack<T>)) Link {
   Neighbour neighbour;
 };
 
-/// The links of the hops that end on one parity, with their neighbours, boundary phases and a common factor.
+/// The links of the hops that end on one parity, with their neighbours, boundary phases and a common factor. A hop that
+/// leaves through a halo has the phase 0.
 template <Precision P>
 class HopLinks {
 public:
@@ -23,10 +36,10 @@ public:
 
   HopLinks(const Hop<P>& hop, Parity parity, double factor)
       : links_(PackedLinks<P>(hop.links)[parity]), neighbours_(hop.links.lattice()), parity_(parity),
-        packs_(hop.links.lattice().order().packs_per_parity()), slice_packs_(packs_ / hop.links.lattice().extents().t),
-        factor_(static_cast<Real>(factor)) {
+        packs_(hop.links.lattice().order().packs_per_parity()),
+        slice_packs_(hop.links.lattice().order().interior_slice()), factor_(static_cast<Real>(factor)) {
     for (int mu = 0; mu < 4; ++mu) {
-      const std::complex<double> phase = hop.boundary.at(mu);
+      const std::complex<double> phase = hop.links.lattice().ranks().halos().at(mu) ? 0 : hop.boundary.at(mu);
       phases_[mu] = {static_cast<Real>(phase.real()), static_cast<Real>(phase.imag())};
       twisted_ = twisted_ || phase.imag() != 0;
     }
@@ -85,10 +98,7 @@ private:
     if (lanes > 1 && (crossing == 0 || (phase.re == 1 && phase.im == 0))) {
       return {Pack<Real>(1), Pack<Real>(0)};
     }
-    const auto where_crossing = [&](Real value, Real otherwise) {
-      return make_pack<Real>([&](int lane) { return (crossing >> lane & 1U) != 0 ? value : otherwise; });
-    };
-    return {where_crossing(phase.re, 1), where_crossing(phase.im, 0)};
+    return {select_lanes<Real>(crossing, phase.re, 1), select_lanes<Real>(crossing, phase.im, 0)};
   }
 
   PackedLinks<P> links_;

@@ -2,6 +2,7 @@
 
 #include <kirac/dirac/stencil.hpp>
 
+#include "dirac/hop_halo.hpp"
 #include "dirac/hop_links.hpp"
 #include "dirac/leg.hpp"
 #include "field/block.hpp"
@@ -18,9 +19,10 @@ public:
   static constexpr bool staged = Staged;
   static constexpr int scratch_per_pack = Staged ? directions * sizeof(Link<Real>) : 0;
 
-  HopSource(const Product<P>& product, Parity parity)
-      : field_(product.field, opposite(parity)), links_(*product.hop, parity, -0.5 * product.term.factor()),
-        inner_(product.field.shape().inner()), sign_(product.hop->dagger ? 1 : -1) {}
+  HopSource(const Product<P>& product, Parity parity, Region region)
+      : field_(product.field, opposite(parity)), links_(*product.hop, parity, hop_factor(product)),
+        halo_(region == Region::boundary ? HopHalo<P>(product.field.lattice(), parity) : HopHalo<P>()),
+        inner_(product.field.shape().inner()), sign_(forward_sign(*product.hop)) {}
 
   KIRAC_STAGE const Link<Real>* stage(Block& block) const {
     auto* const links = block.take<Link<Real>>(Staged ? directions * block.capacity() : 0);
@@ -45,6 +47,9 @@ public:
       add(sign_, from_scratch);
     } else {
       links_.with_fetch(item.pack, [&](const auto& fetch) { add(sign_, fetch); });
+    }
+    if (halo_) [[unlikely]] {
+      halo_.add_to(sum, item, inner_, sign_);
     }
   }
 
@@ -105,6 +110,7 @@ private:
 
   PackedSpinor<P> field_;
   HopLinks<P> links_;
+  HopHalo<P> halo_;
   int inner_;
   int sign_; // of gamma_mu in a forward hop
 };

@@ -55,6 +55,24 @@ private:
   const Values* next_ = nullptr;
 };
 
+/// 1 + sign gamma_mu
+struct Projector {
+  int mu;
+  int sign;
+};
+
+/// Adds `factor` times a value in an upper spin of a projected spinor, to that spin and to the lower one that is a
+/// multiple of it.
+template <class Real>
+KIRAC_INLINE void add_projected(SpinorPack<Real>& sum, bool blank, Projector projector, int spin, int colour, Part part,
+                                const Pack<Real>& factor, const Complex<PartPack<Real>>& value) {
+  const PartPack<Real> upper = part(factor);
+  const PartPack<Real> lower = PartPack<Real>(static_cast<Real>(projector.sign)) * upper;
+  part.add(sum[3 * spin + colour], upper * value, blank);
+  part.add(sum[3 * gamma_column(projector.mu, spin) + colour],
+           lower * times_i(value, 4 - gamma_power(projector.mu, spin)), blank);
+}
+
 /// One of the eight terms of a hop, factor (1 + sign gamma_mu) U psi, with the adjoint of U if `Backward`. The
 /// projector has rank 2, so U multiplies only the upper two spins of the projected spinor, and the lower two are
 /// multiples of those.
@@ -66,6 +84,9 @@ public:
   KIRAC_INLINE Leg(const MatrixPack<Real>& u, const Visitor<P>& psi, const Pack<Real>& factor, int sign,
                    const Lookahead& ahead)
       : u_(u), psi_(psi), ahead_(ahead), factor_(is_fixed_point<P> ? factor * psi.step() : factor), sign_(sign) {}
+
+  /// What multiplies the values of `transport`.
+  KIRAC_INLINE const Pack<Real>& factor() const { return factor_; }
 
   /// Calls `use(colour, value)` for an upper spin of U (1 + sign gamma_mu) psi.
   template <class Use>
@@ -94,10 +115,7 @@ public:
   /// Adds a value that `transport` gave to the two spins where it belongs.
   KIRAC_INLINE void add(SpinorPack<Real>& sum, bool blank, int spin, int colour, Part part,
                         const Complex<PartPack<Real>>& value) const {
-    const PartPack<Real> upper = part(factor_);
-    const PartPack<Real> lower = PartPack<Real>(static_cast<Real>(sign_)) * upper;
-    part.add(sum[3 * spin + colour], upper * value, blank);
-    part.add(sum[3 * gamma_column(Mu, spin) + colour], lower * times_i(value, 4 - gamma_power(Mu, spin)), blank);
+    add_projected<Real>(sum, blank, {Mu, sign_}, spin, colour, part, factor_, value);
   }
 
 private:

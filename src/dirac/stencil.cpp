@@ -12,8 +12,7 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
   const Shape shape = product.shape();
   require_shape("the output", out.shape(), shape);
   const auto check_lattice = [&](const char* name, const Lattice& lattice) {
-    require(lattice == shape.lattice, "the ", name, " lattice is ", lattice.extents(), ", but the field's is ",
-            shape.lattice.extents());
+    require(lattice == shape.lattice, "the ", name, " lattice is ", lattice, ", but the field's is ", shape.lattice);
   };
   if (product.hop) {
     check_lattice("links'", product.hop->links.lattice());

@@ -65,23 +65,37 @@ void launch_stencil(const Stencil<P>& stencil, const Reduce& reduction, const Fu
                     const SpinorField<Q>&... fields) {
   const Shape shape = stencil.main.shape();
   using Sink = decltype(fuse(functor, shape, Parity::even, fields...));
-  const BlockPlan plan(shape, needs_of<Source, Term, Sink>(stencil));
+  const BlockNeeds needs = needs_of<Source, Term, Sink>(stencil);
+  const bool has_halos = Source::hops && shape.lattice.ranks().has_halos();
+  const BlockPlan interior(shape, needs, has_halos ? Region::interior : Region::all);
+  const auto boundary = has_halos ? std::optional(BlockPlan(shape, needs, Region::boundary)) : std::nullopt;
   static const std::string label = join("kirac::", Source::hops ? "hop" : "local", Term::mixes_slices ? "+fifth+" : "+",
                                         Functor::name, '<', P::name, '>');
 
   const auto launch = [&](Parity parity, const Partials<Sink::sums>& partials) {
     const auto addend = stencil.addend ? FieldSource<P>(*stencil.addend, parity) : FieldSource<P>();
-    plan.launch<register_cap<P, Source, Sink>()>(
-        label, StencilKernel<P, Source, Term, Sink>{plan, Source(stencil.main, parity), addend,
-                                                    Term(matrix_term(stencil), parity), placement_of(stencil),
-                                                    fuse(functor, shape, parity, fields...), partials});
+    const auto launch_on = [&](const BlockPlan& plan, Region region, const Partials<Sink::sums>& sums) {
+      plan.launch<register_cap<P, Source, Sink>()>(
+          label, StencilKernel<P, Source, Term, Sink>{plan, Source(stencil.main, parity, region), addend,
+                                                      Term(matrix_term(stencil), parity), placement_of(stencil),
+                                                      fuse(functor, shape, parity, fields...), sums});
+    };
+    const auto launch_interior = [&] { launch_on(interior, Region::interior, partials); };
+    if (boundary) {
+      pack_halo(stencil.main, parity);
+      shape.lattice.halo().mailbox().exchange(launch_interior);
+      launch_on(*boundary, Region::boundary, partials.after(interior.blocks()));
+    } else {
+      launch_interior();
+    }
   };
   if constexpr (Sink::sums == 0) {
     for (const Parity parity : shape.parities()) {
       launch(parity, {});
     }
   } else {
-    reduction.sums.template reduce<Sink::sums>(shape, plan.blocks(), launch, reduction.step);
+    reduction.sums.template reduce<Sink::sums>(shape, interior.blocks() + (boundary ? boundary->blocks() : 0), launch,
+                                               reduction.step);
   }
 }
 

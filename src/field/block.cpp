@@ -35,17 +35,25 @@ int packs_per_block(int inner, const BlockNeeds& needs) {
 
 } // namespace
 
-BlockPlan::BlockPlan(const Shape& shape, const BlockNeeds& needs)
-    : packs_(shape.lattice.order().packs_per_parity()), inner_(shape.inner()),
-      block_packs_(packs_per_block(shape.inner(), needs)), blocks_(ceiling(packs_, block_packs_.value())),
+BlockPlan::BlockPlan(const Shape& shape, const BlockNeeds& needs, Region region)
+    : first_pack_(region == Region::boundary ? shape.lattice.order().interior_packs() : 0),
+      end_pack_(region == Region::interior ? shape.lattice.order().interior_packs()
+                                           : shape.lattice.order().packs_per_parity()),
+      inner_(shape.inner()), block_packs_(packs_per_block(shape.inner(), needs)),
+      blocks_(ceiling(end_pack_ - first_pack_, block_packs_.value())),
       threads_(on_gpu ? ceiling(block_packs_.value() * shape.inner(), warp) * warp : 1),
       scratch_(needs.scratch_per_block + needs.scratch_per_pack * block_packs_.value()) {
+  if (blocks_ == 0) {
+    return;
+  }
+  const int packs = end_pack_ - first_pack_;
   const int ranges = on_gpu ? 1 : ExecutionSpace().concurrency();
-  const int slices = shape.lattice.order().cell().t;
+  const int slices =
+      region == Region::boundary ? 1 : std::max(1, packs / std::max(1, shape.lattice.order().interior_slice()));
   range_blocks_ = ceiling(blocks_, ranges);
   blocks_per_slice_ = std::min(range_blocks_, ceiling(blocks_, slices));
   slices_ = Divider(ceiling(range_blocks_, blocks_per_slice_));
-  const double slice_bytes = static_cast<double>(packs_) / std::max(slices, ranges) * needs.traffic_per_pack;
+  const double slice_bytes = static_cast<double>(packs) / std::max(slices, ranges) * needs.traffic_per_pack;
   const int pieces = std::max(1, static_cast<int>(std::ceil(slice_bytes / piece_bytes)));
   piece_ = Divider(ceiling(blocks_per_slice_, pieces));
   range_teams_ = Divider(ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value());

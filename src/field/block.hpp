@@ -37,16 +37,22 @@ struct BlockNeeds {
   int most_threads = max_team_size;
 };
 
+/// The packs that a kernel works on.
+enum class Region : std::uint8_t { all, interior, boundary };
+
 /// The launch shape of a team kernel, from a rule.
 class BlockPlan {
 public:
-  BlockPlan(const Shape& shape, const BlockNeeds& needs);
+  BlockPlan(const Shape& shape, const BlockNeeds& needs, Region region = Region::all);
 
   KIRAC_INLINE int blocks() const { return blocks_; }
 
   /// `Registers` is the most that a GPU thread may use: 80, 96, 128 or 168.
   template <int Registers, class Kernel>
   void launch(const std::string& label, const Kernel& kernel) const {
+    if (blocks_ == 0) {
+      return;
+    }
     // The compiler takes the cap as a number of threads to make room for, in a multiprocessor's 65536 registers.
     constexpr int resident = 65536 / Registers / 128 * 128;
     Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident, 1>> teams(league_, threads_);
@@ -76,16 +82,17 @@ private:
     return in_slice < blocks_per_slice_ && (on_gpu || in_range < range_blocks_) && block < blocks_ ? block : -1;
   }
 
-  int packs_;
+  int first_pack_;
+  int end_pack_;
   Divider inner_;
   Divider block_packs_;
   int blocks_;
-  int blocks_per_slice_;
-  int range_blocks_;
+  int blocks_per_slice_ = 0;
+  int range_blocks_ = 0;
   Divider range_teams_;
   Divider slices_; // of a range
   Divider piece_;  // blocks
-  int league_;
+  int league_ = 0;
   int threads_;
   int scratch_;
 };
@@ -94,8 +101,9 @@ private:
 class Block {
 public:
   KIRAC_INLINE Block(const Team& team, const BlockPlan& plan)
-      : team_(team), plan_(plan), number_(plan.block_of(team.league_rank())), first_pack_(number_ * capacity()),
-        packs_(Kokkos::min(capacity(), plan.packs_ - first_pack_)),
+      : team_(team), plan_(plan), number_(plan.block_of(team.league_rank())),
+        first_pack_(plan.first_pack_ + number_ * capacity()),
+        packs_(Kokkos::min(capacity(), plan.end_pack_ - first_pack_)),
         scratch_(static_cast<char*>(team.team_scratch(int{BlockPlan::scratch_level})
                                         .get_shmem_aligned(plan.scratch_, int{BlockPlan::scratch_alignment}))) {
 #ifdef __CUDA_ARCH__

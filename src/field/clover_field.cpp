@@ -22,10 +22,10 @@ void convert_blocks(const CloverField<To>& target, const CloverField<From>& sour
 
 template <Precision P>
 CloverField<P>::CloverField(const Lattice& lattice, CloverFormat format)
-    : lattice_(lattice), format_(format),
-      values_("kirac::clover", 2, lattice.order().packs_per_parity(), 2 * static_cast<int>(format)) {
+    : lattice_(lattice), format_(format), values_(lattice.communicator(), "kirac::clover", 2,
+                                                  lattice.order().packs_per_parity(), 2 * static_cast<int>(format)) {
   if constexpr (is_fixed_point<P>) {
-    steps_ = Steps("kirac::clover::steps", 2, lattice.order().packs_per_parity(), 2);
+    steps_ = Steps(lattice.communicator(), "kirac::clover::steps", 2, lattice.order().packs_per_parity(), 2);
   }
 }
 

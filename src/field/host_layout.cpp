@@ -19,18 +19,9 @@ Array upload(std::span<const std::complex<double>> values, std::size_t size) {
   return Kokkos::create_mirror_view_and_copy(Array::memory_space(), borrow(values));
 }
 
-template <class Fill>
-HostArray download(std::size_t size, const Fill& fill) {
-  HostArray values(size);
-  const Array array = Kokkos::create_mirror_view(Array::memory_space(), borrow(values));
-  fill(array);
-  Kokkos::deep_copy(borrow(values), array);
-  return values;
-}
-
 /// Where the numbers of one site start in an array with `length` numbers for each site and `outer` as slowest index.
 KIRAC_INLINE std::int64_t start(const SiteOrder& order, Site site, int outer, int length) {
-  return (outer * order.volume() + order.lexicographic(order.position(site))) * length;
+  return (outer * order.box().volume() + order.box().index(order.position(site))) * length;
 }
 
 void transfer(const SpinorField<Double>& field, const Array& array, bool to_field) {
@@ -70,24 +61,35 @@ void transfer(const GaugeField& field, const Array& array, bool to_field) {
 
 std::size_t host_size(const SpinorField<Double>& field) { return 12 * field.shape().on(std::nullopt).vectors(); }
 
-std::size_t host_size(const GaugeField& field) { return 36 * field.lattice().volume(); }
+std::size_t host_size(const GaugeField& field) { return 36 * field.lattice().box().volume(); }
+
+template <class Field>
+void read_array(const Field& field, std::span<const std::complex<double>> values) {
+  field.lattice().communicator().together([&] { transfer(field, upload(values, host_size(field)), true); });
+}
+
+template <class Field>
+HostArray make_array(const Field& field) {
+  HostArray values;
+  field.lattice().communicator().together([&] {
+    values.resize(host_size(field));
+    const Array array = Kokkos::create_mirror_view(Array::memory_space(), borrow(values));
+    transfer(field, array, false);
+    Kokkos::deep_copy(borrow(values), array);
+  });
+  return values;
+}
 
 } // namespace
 
 void from_host(const SpinorField<Double>& field, std::span<const std::complex<double>> values) {
-  transfer(field, upload(values, host_size(field)), true);
+  read_array(field, values);
 }
 
-void from_host(const GaugeField& field, std::span<const std::complex<double>> values) {
-  transfer(field, upload(values, host_size(field)), true);
-}
+void from_host(const GaugeField& field, std::span<const std::complex<double>> values) { read_array(field, values); }
 
-HostArray to_host(const SpinorField<Double>& field) {
-  return download(host_size(field), [&](const Array& array) { transfer(field, array, false); });
-}
+HostArray to_host(const SpinorField<Double>& field) { return make_array(field); }
 
-HostArray to_host(const GaugeField& field) {
-  return download(host_size(field), [&](const Array& array) { transfer(field, array, false); });
-}
+HostArray to_host(const GaugeField& field) { return make_array(field); }
 
 } // namespace kirac

@@ -2,6 +2,7 @@
 
 #include "field/packed_gauge.hpp"
 #include "field/packed_links.hpp"
+#include "field/surround.hpp"
 #include "lattice/site_loops.hpp"
 
 namespace kirac {
@@ -30,7 +31,7 @@ double largest_entry(const GaugeField& gauge, const Measure& measure) {
         }
       },
       Kokkos::Max<double>(largest));
-  return largest;
+  return gauge.lattice().communicator().combine(Combine::max, largest);
 }
 
 struct Itself {
@@ -71,14 +72,17 @@ LinkFormat choose_format(const GaugeField& gauge, std::optional<LinkFormat> want
 
 template <Precision P>
 void compress(const LinkField<P>& field, const GaugeField& gauge) {
-  const PackedGauge from(gauge);
+  const GaugeField entering = with_entering_links(gauge);
+  const PackedGauge ahead(gauge);
+  const PackedGauge behind(entering);
   const PackedLinks<P> to(field);
   for_each_pack(
       "kirac::compress_links", gauge.lattice().order(), KOKKOS_LAMBDA(Parity parity, int pack) {
         const Place here{parity, pack};
         for (int direction = 0; direction < directions; ++direction) {
-          const Place start = direction % 2 == 0 ? here : from.step(here, direction);
-          to[parity].store(pack, direction, from.link(start, direction / 2));
+          const int mu = direction / 2;
+          to[parity].store(pack, direction,
+                           direction % 2 == 0 ? ahead.link(here, mu) : behind.link(behind.step(here, direction), mu));
         }
       });
 }
@@ -91,7 +95,8 @@ LinkField<P>::LinkField(const GaugeField& gauge, std::optional<LinkFormat> forma
   require(std::isfinite(largest), "the gauge field has a link that is not finite");
   format_ = choose_format<P>(gauge, format);
   step_ = static_cast<float>(std::max(largest, 1.0) / Half::limit);
-  values_ = Values("kirac::links", 2, lattice_.order().packs_per_parity(), 2 * directions * link_length<P>(format_));
+  values_ = Values(lattice_.communicator(), "kirac::links", 2, lattice_.order().packs_per_parity(),
+                   2 * directions * link_length<P>(format_));
   compress(*this, gauge);
 }
 

@@ -7,6 +7,9 @@
 namespace kirac {
 
 const Shape& Shape::checked() const {
+  if (lattice.communicator().size() > 1) {
+    lattice.communicator().require_same("the shape of a field", join('(', *this, ')'));
+  }
   require(ls >= 1 && ls <= max_inner_extent, "Ls must be between 1 and ", max_inner_extent, ", but is ", ls);
   require(columns >= 1 && columns <= max_inner_extent, "the number of columns must be between 1 and ", max_inner_extent,
           ", but is ", columns);
@@ -17,7 +20,7 @@ const Shape& Shape::checked() const {
 }
 
 std::ostream& operator<<(std::ostream& out, const Shape& shape) {
-  out << shape.lattice.extents();
+  out << shape.lattice;
   if (shape.ls != 1) {
     out << ", Ls " << shape.ls;
   }

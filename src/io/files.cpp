@@ -1,7 +1,5 @@
 #include "io/files.hpp"
 
-#include <kirac/core/error.hpp>
-
 #include <unistd.h>
 
 #include <random>
@@ -9,70 +7,131 @@
 namespace kirac {
 namespace {
 
-std::string last_error() { return std::generic_category().message(errno); }
+void check(bool success) {
+  if (!success) {
+    fail(std::generic_category().message(errno));
+  }
+}
 
-std::uint64_t size_of(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uint64_t size = std::filesystem::file_size(path, error);
-  require(!error, "cannot read ", path, ": ", error.message());
-  return size;
+void on_first_rank(const Communicator& ranks, const std::function<void()>& work) {
+  ranks.together(ranks.rank() == 0 ? work : [] {});
 }
 
 /// The file that a path leads to, so that writing through a symbolic link does not replace the link.
 std::filesystem::path target_of(const std::filesystem::path& path) {
   std::error_code error;
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path, error);
-  require(!error, "cannot write ", path, ": ", error.message());
+  const std::filesystem::path target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  require(!error, error.message());
   const auto status = std::filesystem::status(target, error);
-  require(target.has_filename() && (!exists(status) || is_regular_file(status)), "cannot write ", path,
-          ": it is not a regular file");
+  require(target.has_filename() && (!exists(status) || is_regular_file(status)), "it is not a regular file");
   return target;
+}
+
+/// One process has the whole of every array.
+class PrivateFile final : public SharedFile {
+public:
+  PrivateFile(std::FILE* stream, std::uint64_t offset) : stream_(stream) {
+    check(fseeko(stream, static_cast<off_t>(offset), SEEK_SET) == 0);
+  }
+
+  void read(std::span<std::byte> bytes) override {
+    const bool whole = std::fread(bytes.data(), 1, bytes.size(), stream_) == bytes.size();
+    check(std::ferror(stream_) == 0);
+    require(whole, "it became shorter while it was read");
+  }
+
+  void write(std::span<const std::byte> bytes) override {
+    check(std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
+  }
+
+  void sync() override { check(std::fflush(stream_) == 0); }
+
+private:
+  std::FILE* stream_;
+};
+
+std::unique_ptr<SharedFile> open_slab(const Communicator& ranks, const std::filesystem::path& path, std::FILE* stream,
+                                      Access access, const Slab& slab) {
+  if (ranks.size() > 1) {
+    return ranks.network()->open(ranks, path, access, slab);
+  }
+  return std::make_unique<PrivateFile>(stream, slab.offset);
 }
 
 } // namespace
 
-InputFile::InputFile(std::filesystem::path path)
-    : path_(std::move(path)), size_(size_of(path_)), stream_(path_, std::ios::binary) {
-  require(stream_.good(), "cannot read ", path_, ": ", last_error());
+InputFile::InputFile(std::filesystem::path path, Communicator ranks)
+    : path_(std::move(path)), ranks_(std::move(ranks)) {
+  ranks_.require_same("the file", path_);
+  // All ranks look, since MPI-IO may hang if only some of them see the file.
+  ranks_.together([&] {
+    std::error_code error;
+    size_ = std::filesystem::file_size(path_, error);
+    require(!error, error.message());
+    stream_.reset(std::fopen(path_.c_str(), "rb"));
+    check(stream_ != nullptr);
+  });
+  ranks_.require_same("its size", std::to_string(size_));
 }
 
-std::string InputFile::head(std::uint64_t most) {
-  std::string text(std::min(most, size_), '\0');
-  read(0, std::as_writable_bytes(std::span(text)));
-  return text;
+std::string InputFile::bytes(std::uint64_t offset, std::uint64_t most) const {
+  std::string text;
+  on_first_rank(ranks_, [&] {
+    text.resize(std::min(most, size_ - std::min(offset, size_)));
+    PrivateFile(stream_.get(), std::min(offset, size_)).read(std::as_writable_bytes(std::span(text)));
+  });
+  return ranks_.broadcast(std::move(text));
 }
 
-void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) {
-  stream_.seekg(static_cast<std::streamoff>(offset));
-  stream_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-  require(stream_.good(), "cannot read ", bytes.size(), " bytes at offset ", offset, " of ", path_);
+std::unique_ptr<SharedFile> InputFile::open(const Slab& slab) const {
+  return open_slab(ranks_, path_, stream_.get(), Access::read, slab);
 }
 
-OutputFile::OutputFile(const std::filesystem::path& path)
-    : path_(target_of(path)), temporary_(path_.parent_path() / join(".kirac-", std::random_device()(), ".part")),
-      stream_(std::fopen(temporary_.c_str(), "wbx")) {
-  check(stream_ != nullptr);
+OutputFile::OutputFile(const std::filesystem::path& path, Communicator ranks) : ranks_(std::move(ranks)) {
+  ranks_.require_same("the file", path);
+  on_first_rank(ranks_, [&] {
+    path_ = target_of(path);
+    temporary_ = path_.parent_path() / join(".kirac-", std::random_device()(), ".part");
+    stream_.reset(std::fopen(temporary_.c_str(), "wbx"));
+    check(stream_ != nullptr);
+  });
+  temporary_ = ranks_.broadcast(temporary_.string());
 }
 
 OutputFile::~OutputFile() {
-  static_cast<void>(std::fclose(stream_));
-  std::error_code ignored;
-  std::filesystem::remove(temporary_, ignored);
-}
-
-void OutputFile::check(bool success) const {
-  if (!success) {
-    fail("cannot write ", path_, ": ", last_error());
+  if (stream_) {
+    std::error_code ignored;
+    std::filesystem::remove(temporary_, ignored);
   }
 }
 
-void OutputFile::write(std::span<const std::byte> bytes) {
-  check(std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
+void OutputFile::write(std::uint64_t offset, std::string_view bytes) const {
+  on_first_rank(ranks_, [&] {
+    PrivateFile file(stream_.get(), offset);
+    file.write(std::as_bytes(std::span(bytes)));
+    file.sync();
+  });
 }
 
-void OutputFile::commit() {
-  check(std::fflush(stream_) == 0 && fsync(fileno(stream_)) == 0 &&
-        std::rename(temporary_.c_str(), path_.c_str()) == 0);
+std::unique_ptr<SharedFile> OutputFile::open(const Slab& slab) const {
+  ranks_.together([&] { require(access(temporary_.c_str(), W_OK) == 0, "not all ranks can write to its folder"); });
+  return open_slab(ranks_, temporary_, stream_.get(), Access::write, slab);
+}
+
+void OutputFile::commit() const {
+  on_first_rank(
+      ranks_, [&] { check(fsync(fileno(stream_.get())) == 0 && std::rename(temporary_.c_str(), path_.c_str()) == 0); });
+}
+
+void write_file(const std::filesystem::path& path, const Communicator& ranks,
+                const std::function<void(const OutputFile&)>& work) {
+  try {
+    const OutputFile file(path, ranks);
+    work(file);
+    file.commit();
+  } catch (const Error& error) {
+    fail("cannot write ", path, ": ", error.what());
+  }
 }
 
 } // namespace kirac

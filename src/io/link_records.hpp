@@ -1,34 +1,26 @@
 #pragma once
 
-// Links as most file formats list them: by t, z, y, x, direction, row, column, and real before imaginary.
+// Links as most file formats list them at a site: by direction, row, column, and real before imaginary.
 
 #include <kirac/field/gauge_field.hpp>
 
-#include "io/files.hpp"
+#include "io/site_records.hpp"
 
 namespace kirac {
 
 struct LinkEncoding {
-  int rows = 3;      ///< 2 if the third is left out
-  int real_size = 8; ///< bytes
-  bool big_endian = true;
+  int rows = 3; ///< 2 if the third is left out
+  RealFormat real;
 
-  std::uint64_t site_size() const { return std::uint64_t{24} * rows * real_size; }
+  int site_size() const { return 24 * rows * real.size; }
 };
 
-/// Bytes of a file, in the memory where kernels run.
-using FileWords = Kokkos::View<std::uint32_t*>;
+/// Sets the links from a file, and shows its records to `check`.
+void read_links(const InputFile& file, std::uint64_t offset, const GaugeField& gauge, const LinkEncoding& encoding,
+                const UseRecords& check);
 
-FileWords read_words(InputFile& file, std::uint64_t offset, std::uint64_t bytes);
-
-void write_words(OutputFile& file, const FileWords& words);
-
-GaugeField decode_links(const Lattice& lattice, const FileWords& words, const LinkEncoding& encoding);
-
-/// In the default encoding.
-FileWords encode_links(const GaugeField& gauge);
-
-/// The sum modulo 2^32 of the words, read in the byte order given.
-std::uint32_t word_sum(const FileWords& words, bool big_endian);
+/// Writes all three rows, and shows the records to `check`.
+void write_links(const OutputFile& file, std::uint64_t offset, const GaugeField& gauge, const RealFormat& real,
+                 const UseRecords& check);
 
 } // namespace kirac

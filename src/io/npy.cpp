@@ -6,6 +6,7 @@
 #include <cstring>
 #include <iomanip>
 #include <iterator>
+#include <ranges>
 
 namespace kirac {
 namespace {
@@ -13,18 +14,25 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t header_limit = 1 << 16;
 
-using Axes = std::vector<std::int64_t>;
+using Lengths = std::vector<std::int64_t>;
 
-Axes axes_of(const Shape& shape) {
-  const Coord extents = shape.lattice.extents();
-  Axes axes{extents.t, extents.z, extents.y, extents.x, 4, 3};
-  if (shape.inner() > 1) {
-    axes.insert(axes.begin(), shape.inner());
+/// The axes of a field's array, with this rank's part.
+std::vector<SlabAxis> slab_axes(const Shape& shape) {
+  std::vector<SlabAxis> axes(shape.inner() > 1 ? 1 : 0, {shape.inner()});
+  for (int mu = 3; mu >= 0; --mu) {
+    axes.push_back({shape.lattice.extents()[mu], shape.lattice.box().origin[mu], shape.lattice.box().extents[mu]});
   }
+  axes.insert(axes.end(), {{4}, {3}});
   return axes;
 }
 
-std::string tuple(const Axes& axes) {
+Lengths axes_of(const Shape& shape) {
+  Lengths lengths;
+  std::ranges::transform(slab_axes(shape), std::back_inserter(lengths), &SlabAxis::length);
+  return lengths;
+}
+
+std::string tuple(const Lengths& axes) {
   std::string text;
   for (const std::int64_t length : axes) {
     text += (text.empty() ? "" : ", ") + std::to_string(length);
@@ -38,7 +46,7 @@ struct Header {
   bool complex;
   bool big_endian;
   bool fortran_order;
-  Axes axes;
+  Lengths axes;
 };
 
 /// What follows a key of the header's Python dictionary, up to one of the characters in `end`.
@@ -84,70 +92,95 @@ double decode(std::span<std::byte> bytes, bool big_endian) {
   return bytes.size() == sizeof wide ? wide : narrow;
 }
 
-/// Where the element that comes k-th in Fortran order lies in C order.
-std::int64_t c_index(std::int64_t k, const Axes& axes) {
+/// Where element k of a slab lies in the slab with the axes reversed.
+std::int64_t reversed_index(std::int64_t k, const std::vector<SlabAxis>& axes) {
   std::int64_t index = 0;
-  for (const std::int64_t length : axes) {
-    index = index * length + k % length;
-    k /= length;
+  for (const SlabAxis& axis : std::views::reverse(axes)) {
+    index = index * axis.count + k % axis.count;
+    k /= axis.count;
   }
   return index;
 }
 
-HostArray read_values(InputFile& file, const Shape& shape) {
-  const Header header = parse_header(file.head(header_limit));
+/// Where element k of a slab lies in the whole array.
+std::int64_t whole_index(std::int64_t k, const std::vector<SlabAxis>& axes) {
+  std::int64_t index = 0;
+  std::int64_t stride = 1;
+  for (const SlabAxis& axis : std::views::reverse(axes)) {
+    index += stride * (axis.first + k % axis.count);
+    stride *= axis.length;
+    k /= axis.count;
+  }
+  return index;
+}
+
+HostArray read_values(const InputFile& file, const Shape& shape) {
+  const Header header = parse_header(file.bytes(0, header_limit));
   require(header.axes == axes_of(shape), "its shape is ", tuple(header.axes), ", but a field (", shape, ") needs ",
           tuple(axes_of(shape)));
-  const std::int64_t count = 12 * shape.on(std::nullopt).vectors();
   const std::size_t element_size = header.real_size * (header.complex ? 2 : 1);
+  const std::uint64_t expected = 12 * shape.lattice.volume() * shape.inner() * element_size;
   const std::uint64_t held = file.size() - header.size;
-  require(held == count * element_size, held < count * element_size ? "it is truncated" : "it is too long",
-          ": its shape takes ", count * element_size, " bytes, but ", held, " follow the header");
+  require(held == expected, held < expected ? "it is truncated" : "it is too long", ": its shape takes ", expected,
+          " bytes, but ", held, " follow the header");
 
-  std::vector<std::byte> bytes(held);
-  file.read(header.size, bytes);
-  HostArray values(count);
-  for (std::int64_t k = 0; k < count; ++k) {
-    const auto part = [&](std::size_t which) {
-      return decode(std::span(bytes).subspan(k * element_size + which * header.real_size, header.real_size),
-                    header.big_endian);
-    };
-    const std::complex<double> value(part(0), header.complex ? part(1) : 0);
-    if (!std::isfinite(value.real()) || !std::isfinite(value.imag())) {
-      fail("its element ", k, " is ", value, ", which is not finite");
-    }
-    values[header.fortran_order ? c_index(k, header.axes) : k] = value;
+  Slab slab{header.size, slab_axes(shape), static_cast<int>(element_size)};
+  if (header.fortran_order) {
+    std::ranges::reverse(slab.axes);
   }
+  const Communicator& ranks = shape.lattice.communicator();
+  std::vector<std::byte> bytes;
+  HostArray values;
+  ranks.together([&] {
+    values.resize(12 * shape.on(std::nullopt).vectors());
+    bytes.resize(values.size() * element_size);
+  });
+  file.open(slab)->read(bytes);
+  ranks.together([&] {
+    for (std::int64_t k = 0; k < std::ssize(values); ++k) {
+      const auto part = [&](std::size_t which) {
+        return decode(std::span(bytes).subspan(k * element_size + which * header.real_size, header.real_size),
+                      header.big_endian);
+      };
+      const std::complex<double> value(part(0), header.complex ? part(1) : 0);
+      if (!std::isfinite(value.real()) || !std::isfinite(value.imag())) {
+        fail("its element ", whole_index(k, slab.axes), " is ", value, ", which is not finite");
+      }
+      values[header.fortran_order ? reversed_index(k, slab.axes) : k] = value;
+    }
+  });
   return values;
+}
+
+std::string header_text(const Shape& shape) {
+  std::string dictionary = "{'descr': '<c16', 'fortran_order': False, 'shape': " + tuple(axes_of(shape)) + ", }";
+  constexpr std::size_t prefix_size = 10;
+  constexpr std::size_t alignment = 64;
+  dictionary.append(alignment - 1 - (prefix_size + dictionary.size()) % alignment, ' ').push_back('\n');
+  return std::string(magic) + '\1' + '\0' + static_cast<char>(dictionary.size() % 256) +
+         static_cast<char>(dictionary.size() / 256) + dictionary;
 }
 
 } // namespace
 
 SpinorField<Double> read_npy(const std::filesystem::path& path, const Shape& shape) {
-  InputFile file(path);
-  try {
-    const HostArray values = read_values(file, shape);
+  return read_file(path, shape.lattice.communicator(), [&](const InputFile& file) {
+    const HostArray values = read_values(file, shape.checked());
     SpinorField<Double> field(shape);
     from_host(field, values);
     return field;
-  } catch (const Error& error) {
-    fail("cannot read ", path, ": ", error.what());
-  }
+  });
 }
 
 void write_npy(const std::filesystem::path& path, const SpinorField<Double>& field) {
-  OutputFile file(path);
-  std::string dictionary =
-      "{'descr': '<c16', 'fortran_order': False, 'shape': " + tuple(axes_of(field.shape())) + ", }";
-  constexpr std::size_t prefix_size = 10;
-  constexpr std::size_t alignment = 64;
-  dictionary.append(alignment - 1 - (prefix_size + dictionary.size()) % alignment, ' ').push_back('\n');
-  const std::string header = std::string(magic) + '\1' + '\0' + static_cast<char>(dictionary.size() % 256) +
-                             static_cast<char>(dictionary.size() / 256) + dictionary;
-  const HostArray values = to_host(field);
-  file.write(std::as_bytes(std::span(header)));
-  file.write(std::as_bytes(std::span(values)));
-  file.commit();
+  write_file(path, field.lattice().communicator(), [&](const OutputFile& file) {
+    const std::string header = header_text(field.shape());
+    const HostArray values = to_host(field);
+    file.write(0, header);
+    const auto slab = file.open({header.size(), slab_axes(field.shape()), sizeof(values[0])});
+    slab->write(std::as_bytes(std::span(values)));
+    slab->sync();
+  });
 }
 
 } // namespace kirac

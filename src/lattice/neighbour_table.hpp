@@ -8,13 +8,15 @@ namespace kirac {
 
 /// The neighbours of every pack, for use in kernels while their lattice lives.
 ///
-/// Between the first and the last time slice the table repeats every two slices, apart from an offset. With one lane,
-/// where it is a tenth of what a hop reads, only the first such pair is looked up, and so stays in cache.
+/// Without halos, between the first and the last time slice the table repeats every two slices, apart from an offset.
+/// With one lane, where it is a tenth of what a hop reads, only the first such pair is looked up, and so stays in
+/// cache.
 class NeighbourTable {
 public:
   explicit NeighbourTable(const Lattice& lattice)
       : entries_(lattice.neighbours().data()), packs_(lattice.order().packs_per_parity()),
-        slice_(packs_ / lattice.order().cell().t), period_(2 * std::max(1, slice_)) {}
+        slice_(lattice.ranks().has_halos() ? packs_ : lattice.order().interior_slice()),
+        period_(lattice.ranks().has_halos() ? 1 : 2 * slice_) {}
 
   KIRAC_INLINE Neighbour operator()(Parity parity, int pack, int direction) const {
     const bool repeats = lanes == 1 && pack >= slice_ && pack < packs_ - slice_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Loops over both parities of a lattice, for the kernels that set up and measure.
+// Loops over both parities of this rank's sites, for the kernels that set up and measure.
 
 #include <kirac/lattice/lattice.hpp>
 
@@ -23,7 +23,7 @@ struct BothParities {
 /// Calls `body(parity, x_cb)` for every site.
 template <class Body>
 void for_each_site(const char* label, const SiteOrder& order, const Body& body) {
-  Kokkos::parallel_for(label, WideRange(0, order.volume()), BothParities<Body>{body, order.sites_per_parity()});
+  Kokkos::parallel_for(label, WideRange(0, order.box().volume()), BothParities<Body>{body, order.sites_per_parity()});
 }
 
 /// Calls `body(parity, pack)` for every pack of sites.

@@ -8,10 +8,12 @@ namespace kirac {
 std::vector<double> time_slice_norm2(const SpinorField<Double>& field) {
   require_shape("the field", field.shape(), field.shape().on(std::nullopt));
   const SiteOrder order = field.lattice().order();
+  const Box box = order.box();
+  const Communicator& ranks = field.lattice().communicator();
   const int inner = field.shape().inner();
   const PackedSpinor<Double> even(field, Parity::even);
   const PackedSpinor<Double> odd(field, Parity::odd);
-  const auto site_norms = detail::allocate<Kokkos::View<double*>>("kirac::site_norms", order.volume());
+  const auto site_norms = detail::allocate<Kokkos::View<double*>>(ranks, "kirac::site_norms", box.volume());
   for_each_pack(
       "kirac::site_norms", order, KOKKOS_LAMBDA(Parity parity, int pack) {
         Pack<double> sum(0);
@@ -23,25 +25,25 @@ std::vector<double> time_slice_norm2(const SpinorField<Double>& field) {
           }
         }
         for (int lane = 0; lane < order.pack_size(); ++lane) {
-          site_norms(order.lexicographic(order.position({parity, pack * order.pack_size() + lane}))) =
-              lane_of(sum, lane);
+          site_norms(box.index(order.position({parity, pack * order.pack_size() + lane}))) = lane_of(sum, lane);
         }
       });
 
   std::vector<double> result(order.extents().t);
-  const std::int64_t slice = order.volume() / order.extents().t;
+  const std::int64_t slice = box.volume() / box.extents.t;
   const Kokkos::View<double*> sums("kirac::slice_norms", result.size());
   Kokkos::parallel_for(
-      "kirac::slice_norms", Kokkos::TeamPolicy<>(order.extents().t, on_gpu ? 256 : 1),
+      "kirac::slice_norms", Kokkos::TeamPolicy<>(box.extents.t, on_gpu ? 256 : 1),
       KOKKOS_LAMBDA(const Kokkos::TeamPolicy<>::member_type& team) {
         const int t = team.league_rank();
         double total = 0;
         Kokkos::parallel_reduce(
             Kokkos::TeamThreadRange(team, slice),
             [&](std::int64_t i, double& sum) { sum += site_norms(t * slice + i); }, total);
-        Kokkos::single(Kokkos::PerTeam(team), [&] { sums(t) = total; });
+        Kokkos::single(Kokkos::PerTeam(team), [&] { sums(box.origin.t + t) = total; });
       });
   Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>(result.data(), result.size()), sums);
+  ranks.combine(Combine::sum, result);
   return result;
 }
 

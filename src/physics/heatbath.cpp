@@ -2,6 +2,7 @@
 
 #include "core/random.hpp"
 #include "field/packed_gauge.hpp"
+#include "field/surround.hpp"
 
 #include <numbers>
 
@@ -97,17 +98,18 @@ struct Reflect {
 struct Draw {
   static constexpr const char* label = "kirac::heatbath";
 
-  SiteOrder order;
+  SiteOrder order; // of the surround
+  Box whole;       // the whole lattice, in the positions of the surround
   double beta;
   std::uint64_t seed;
   std::uint32_t sweep;
 
   KIRAC_INLINE Quaternion<Real> operator()(const Quaternion<Real>& /*inverse*/, const Real& size, const Place& x,
                                            int stream) const {
-    Kokkos::Array<Quaternion<double>, lanes> drawn;
+    Kokkos::Array<Quaternion<double>, lanes> drawn{};
     for (int lane = 0; lane < order.pack_size(); ++lane) {
       const Coord at = order.position({x.parity, x.pack * order.pack_size() + lane});
-      RandomStream random(seed, order.lexicographic(at), sweep, stream);
+      RandomStream random(seed, whole.index(at), sweep, stream);
       drawn[lane] = draw_element(2 * beta / 3 * lane_of(size, lane), random);
     }
     const auto gather = [&](auto part) {
@@ -159,13 +161,22 @@ struct UpdateLinks {
   }
 };
 
+/// The layers around a rank's box are updated too, and then replaced.
 template <class Choice>
-void update_all(const GaugeField& gauge, const Choice& choice) {
+void update_all(const Surround& surround, const Choice& choice) {
+  const GaugeField& gauge = surround.links();
   for (const Parity parity : {Parity::even, Parity::odd}) {
     for (int mu = 0; mu < 4; ++mu) {
       Kokkos::parallel_for(Choice::label, gauge.lattice().order().packs_per_parity(),
                            UpdateLinks<Choice>{PackedGauge(gauge), choice, parity, mu});
+      surround.refresh(mu, 1);
     }
+  }
+}
+
+void keep(const Surround& surround, const GaugeField& gauge) {
+  if (surround.is_copy()) {
+    surround.copy_out(surround.links().values(), gauge.values());
   }
 }
 
@@ -178,12 +189,22 @@ Heatbath::Heatbath(double beta, std::uint64_t seed, int overrelaxations)
 }
 
 void Heatbath::sweep(const GaugeField& gauge) {
-  update_all(gauge, Draw{gauge.lattice().order(), beta_, seed_, sweeps_++});
+  const Lattice& lattice = gauge.lattice();
+  lattice.communicator().require_same("the heatbath", join("beta ", beta_, ", seed ", seed_, ", sweep ", sweeps_,
+                                                           " and ", overrelaxations_, " overrelaxation passes"));
+  const Surround surround(gauge);
+  const Box whole{Coord{} - lattice.box().origin, lattice.extents()};
+  update_all(surround, Draw{surround.links().lattice().order(), whole, beta_, seed_, sweeps_++});
   for (int pass = 0; pass < overrelaxations_; ++pass) {
-    overrelax(gauge);
+    update_all(surround, Reflect{});
   }
+  keep(surround, gauge);
 }
 
-void overrelax(const GaugeField& gauge) { update_all(gauge, Reflect{}); }
+void overrelax(const GaugeField& gauge) {
+  const Surround surround(gauge);
+  update_all(surround, Reflect{});
+  keep(surround, gauge);
+}
 
 } // namespace kirac

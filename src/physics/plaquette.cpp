@@ -2,27 +2,35 @@
 
 #include "core/sums.hpp"
 #include "field/packed_gauge.hpp"
+#include "field/surround.hpp"
 #include "lattice/site_loops.hpp"
 
 namespace kirac {
 namespace {
 
-/// The mean over all sites of `trace(links, site)`.
+/// The sum of `trace(links, site)` over the sites of a box.
 template <class Trace>
-double mean(const char* label, const GaugeField& gauge, const Trace& trace) {
+double sum_over(const char* label, const GaugeField& gauge, const Box& box, const Trace& trace) {
   const PackedGauge links(gauge);
-  const int pack_size = gauge.lattice().order().pack_size();
+  const SiteOrder order = gauge.lattice().order();
+  const bool all = box.extents == order.box().extents;
   Sums<1> total;
   reduce_packs(
-      label, gauge.lattice().order(),
+      label, order,
       KOKKOS_LAMBDA(Parity parity, int pack, Sums<1>& sum) {
         const Pack<double> value = trace(links, Place{parity, pack});
-        for (int lane = 0; lane < pack_size; ++lane) {
-          sum[0] += lane_of(value, lane);
+        for (int lane = 0; lane < order.pack_size(); ++lane) {
+          if (all || box.holds(order.position({parity, pack * order.pack_size() + lane}))) {
+            sum[0] += lane_of(value, lane);
+          }
         }
       },
       SumsReducer(total));
-  return total[0] / static_cast<double>(gauge.lattice().volume());
+  return total[0];
+}
+
+double mean(const Lattice& lattice, double sum_here) {
+  return lattice.communicator().combine(Combine::sum, sum_here) / static_cast<double>(lattice.volume());
 }
 
 struct Plaquettes {
@@ -51,8 +59,13 @@ struct Links {
 
 } // namespace
 
-double plaquette(const GaugeField& gauge) { return mean("kirac::plaquette", gauge, Plaquettes{}) / 18; }
+double plaquette(const GaugeField& gauge) {
+  const Surround surround(gauge);
+  return mean(gauge.lattice(), sum_over("kirac::plaquette", surround.links(), surround.own(), Plaquettes{})) / 18;
+}
 
-double link_trace(const GaugeField& gauge) { return mean("kirac::link_trace", gauge, Links{}) / 12; }
+double link_trace(const GaugeField& gauge) {
+  return mean(gauge.lattice(), sum_over("kirac::link_trace", gauge, gauge.lattice().box(), Links{})) / 12;
+}
 
 } // namespace kirac

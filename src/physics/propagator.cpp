@@ -16,7 +16,9 @@ int batch_size(const Dirac<Double>& dirac, int columns) {
   }
   constexpr int widest = 24;
   // A quarter more covers the batch's source and solution, and the low-precision matrix counts as one more column.
-  const double fitting = static_cast<double>(free_memory()) / (1.35 * DiracSolver::bytes_per_column(dirac)) - 1;
+  const double fitting =
+      static_cast<double>(free_memory(dirac.lattice().communicator())) / (1.35 * DiracSolver::bytes_per_column(dirac)) -
+      1;
   const int most = static_cast<int>(std::clamp<double>(fitting, 1, widest));
   const int batches = (columns + most - 1) / most;
   return (columns + batches - 1) / batches;
@@ -36,8 +38,10 @@ void append(SolveReport& all, const SolveReport& batch, int count) {
 Propagator propagator(const Dirac<Double>& dirac, const SpinorField<Double>& source, const SolveOptions& options) {
   const Kokkos::Profiling::ScopedRegion region("kirac::propagator");
   const int columns = source.shape().columns;
-  require_shape("the source", source.shape(), {.lattice = dirac.lattice(), .columns = columns});
-  require(!options.use_guess, "a propagator has no initial guess; use a DiracSolver");
+  dirac.lattice().communicator().together([&] {
+    require_shape("the source", source.shape(), {.lattice = dirac.lattice(), .columns = columns});
+    require(!options.use_guess, "a propagator has no initial guess; use a DiracSolver");
+  });
   const bool domain_wall = dirac.fifth_dimension().has_value();
   Propagator result{SpinorField<Double>(source.shape(), "kirac::quark"), std::nullopt, {}};
   if (domain_wall) {

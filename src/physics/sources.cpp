@@ -7,6 +7,7 @@ namespace {
 
 /// Unit vectors on the box of sites from `first` to `last`.
 SpinorField<Double> box_source(const Lattice& lattice, const Coord& first, const Coord& last, int columns) {
+  lattice.communicator().require_same("the source", join(columns, " columns from ", first, " to ", last));
   require(columns >= 1 && columns <= 12, "a source has 1 to 12 spin-colour columns, not ", columns);
   for (int mu = 0; mu < 4; ++mu) {
     require(first[mu] >= 0 && first[mu] < lattice.extents()[mu], "the source position (", first.x, ", ", first.y, ", ",

@@ -3,9 +3,16 @@
 #include <kirac/blas/blas.hpp>
 #include <kirac/field/slices.hpp>
 
+#include <iomanip>
+
 namespace kirac {
 
-void check(const SolveOptions& options) {
+void check(const Communicator& ranks, const SolveOptions& options) {
+  ranks.require_same("the options of a solve",
+                     join("the tolerance ", std::setprecision(17), options.tolerance, ", ", options.max_iterations,
+                          " iterations, ", options.method ? name(*options.method) : "any method", " in ",
+                          options.inner ? name(*options.inner) : "any", " precision, and ",
+                          options.use_guess ? "a guess" : "no guess"));
   require(options.tolerance >= 1e-15 && options.tolerance < 1,
           "the tolerance must be at least 1e-15, which is the most that double precision can reach, and below 1, "
           "but is ",
@@ -15,9 +22,11 @@ void check(const SolveOptions& options) {
 
 Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options)
     : options(solve_options), iterations(b.shape().columns) {
-  check(options);
-  require_shape("the solution", x.shape(), b.shape());
-  require(!x.overlaps(b), "the solution and the source must not share memory");
+  check(b.lattice().communicator(), options);
+  b.lattice().communicator().together([&] {
+    require_shape("the solution", x.shape(), b.shape());
+    require(!x.overlaps(b), "the solution and the source must not share memory");
+  });
   measure(b);
   source_norms = norms;
   for (int c = 0; c < columns(); ++c) {

@@ -33,7 +33,7 @@ struct Course {
   SolveReport conclude(Method method, Width inner, double seconds) const;
 };
 
-/// Throws if an option is out of range.
-void check(const SolveOptions& options);
+/// Collective. Throws if an option is out of range, or differs between ranks.
+void check(const Communicator& ranks, const SolveOptions& options);
 
 } // namespace kirac

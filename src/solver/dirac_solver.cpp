@@ -102,7 +102,7 @@ public:
   SolveReport solve(const SpinorField<Double>& x, const SpinorField<Double>& b) {
     const Kokkos::Profiling::ScopedRegion region("kirac::solve");
     const Kokkos::Timer timer;
-    require_shape("the source", b.shape(), residual_.shape());
+    dirac_.lattice().communicator().together([&] { require_shape("the source", b.shape(), residual_.shape()); });
     Course course(x, b, options_);
     use(first_);
     bool started = options_.use_guess;
@@ -185,7 +185,7 @@ private:
 
 DiracSolver::DiracSolver(const Dirac<Double>& dirac, const SolveOptions& options, int columns,
                          std::optional<SchurForm> form, Parity parity) {
-  check(options);
+  check(dirac.lattice().communicator(), options);
   work_ = std::make_unique<Work>(dirac, options, columns, form, parity);
 }
 

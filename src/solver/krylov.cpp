@@ -12,8 +12,10 @@ SolveReport krylov_solve(const OperatorRef<Double>& outer, const OperatorRef<P>&
                          const SpinorField<Double>& b, const SolveOptions& options) {
   const Kokkos::Profiling::ScopedRegion region("kirac::krylov_solve");
   const Kokkos::Timer timer;
-  require_shape("the source", b.shape(), outer.shape());
-  require_shape("the inner operator", inner.shape(), outer.shape());
+  outer.shape().lattice.communicator().together([&] {
+    require_shape("the source", b.shape(), outer.shape());
+    require_shape("the inner operator", inner.shape(), outer.shape());
+  });
   Course course(x, b, options);
   const Method method = options.method.value_or(Method::cg);
   ReliableUpdates(outer, make_recurrence(method, inner), std::identity{}).solve(x, b, course, options.use_guess);

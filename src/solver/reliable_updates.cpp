@@ -85,9 +85,11 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
         progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
       }
     }
-    if (course.options.progress) {
-      course.options.progress(progress);
-    }
+    outer_.shape().lattice.communicator().together([&] {
+      if (course.options.progress) {
+        course.options.progress(progress);
+      }
+    });
     // An update costs the whole batch, so it waits until half of the columns want one.
     if (broken || 2 * wanting >= running) {
       return;

@@ -20,12 +20,12 @@ protected:
   Command() { write_nersc(folder / "gauge", to_field(links)); }
 
   /// Runs the `kirac` that lies beside this program, in the test's folder.
-  Result kirac(const std::string& arguments) const {
+  Result kirac(const std::string& arguments, const std::string& launcher = "") const {
     const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "kirac";
     // The same bits take the same number of threads, and a child of a bound thread would start with one.
     const std::string line =
-        join("cd ", folder / "", " && OMP_NUM_THREADS=", on_gpu ? 1 : ExecutionSpace().concurrency(), ' ', program, ' ',
-             arguments, " >", streams / "out", " 2>", streams / "err");
+        join("cd ", folder / "", " && OMP_NUM_THREADS=", on_gpu ? 1 : ExecutionSpace().concurrency(), ' ', launcher,
+             ' ', program, ' ', arguments, " >", streams / "out", " 2>", streams / "err");
     const int status = std::system(line.c_str()); // NOLINT(cert-env33-c,concurrency-mt-unsafe)
     return {WEXITSTATUS(status), contents(streams / "out"), contents(streams / "err")};
   }
@@ -133,6 +133,27 @@ TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
   EXPECT_THAT(folder.names(), testing::ElementsAre("gauge"));
   EXPECT_EQ(kirac("solve --help").status, 0);
 }
+
+#ifdef KIRAC_LAUNCH
+TEST_F(Command, RunsOnSeveralRanksAndSpeaksOnce) {
+  const std::string generate = "generate --lattice 4x6x2x4 --beta 6 --sweeps 2 --output ";
+  ASSERT_EQ(kirac(generate + "one").status, 0);
+  ASSERT_EQ(kirac(generate + "three", KIRAC_LAUNCH "3").status, 0);
+  EXPECT_EQ(to_host(read_gauge(folder / "three")), to_host(read_gauge(folder / "one")));
+
+  const std::string solve =
+      "solve --gauge one --tile 8x6x2x4 --action clover --mass 0.1 --csw 1 --tolerance 1e-12 --json ";
+  const std::vector<double> single = json::parse(kirac(solve).out)["pion"];
+  const std::vector<double> split = json::parse(kirac(solve + "--ranks 4x1x1x1", KIRAC_LAUNCH "4").out)["pion"];
+  EXPECT_THAT(split, testing::Pointwise(testing::DoubleNear(1e-11), single));
+
+  EXPECT_EQ(kirac(solve + "--max-iterations 2", KIRAC_LAUNCH "2").status, 1);
+  const Result refused = kirac(solve + "--ranks 1x2x1x1", KIRAC_LAUNCH "2");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("these grids fit: 2x1x1x1, 1x1x1x2"));
+  EXPECT_EQ(refused.err.find("kirac: "), refused.err.rfind("kirac: "));
+}
+#endif
 
 } // namespace
 } // namespace kirac::test

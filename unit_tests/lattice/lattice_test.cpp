@@ -24,8 +24,8 @@ TEST_P(EveryLattice, SitesAndPositionsCorrespond) {
       seen.insert(order.lexicographic(at));
     }
   }
-  EXPECT_EQ(std::ssize(seen), order.volume());
-  EXPECT_EQ(*seen.rbegin(), order.volume() - 1);
+  EXPECT_EQ(std::ssize(seen), order.box().volume());
+  EXPECT_EQ(*seen.rbegin(), order.box().volume() - 1);
   EXPECT_GE(order.pack_size(), std::min(lanes, 8));
 }
 
@@ -55,7 +55,7 @@ TEST(Lattice, IndexesMoreThanTwoBillionSites) {
 
   const int items = order.packs_per_parity();
   const Words<double, 2> words{nullptr, items, std::int64_t{24} * order.sites_per_parity(), 24};
-  EXPECT_EQ(words.index(Parity::odd, items - 1, lanes - 1, 23), 24 * order.volume() - 1);
+  EXPECT_EQ(words.index(Parity::odd, items - 1, lanes - 1, 23), 24 * order.box().volume() - 1);
 }
 
 } // namespace

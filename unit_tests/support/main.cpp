@@ -1,8 +1,9 @@
-#include <Kokkos_Core.hpp>
+#include <kirac/core/runtime.hpp>
+
 #include <gtest/gtest.h>
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  const Kokkos::ScopeGuard kokkos(Kokkos::InitializationSettings().set_disable_warnings(true));
+  const kirac::Runtime runtime;
   return RUN_ALL_TESTS();
 }

@@ -57,7 +57,12 @@ private:
   Storage<double, gauge_chunk> values_;
 };
 
-/// The field repeated periodically to fill larger extents, which must be multiples of its own.
-GaugeField tile(const GaugeField& gauge, const Coord& extents);
+/// The field repeated periodically to fill a larger lattice, whose extents must be multiples of its own. It lies whole
+/// on each rank, or is split among the same ranks.
+GaugeField tile(const GaugeField& gauge, const Lattice& lattice);
+
+inline GaugeField tile(const GaugeField& gauge, const Coord& extents) {
+  return tile(gauge, Lattice(extents, {gauge.lattice().communicator()}));
+}
 
 } // namespace kirac

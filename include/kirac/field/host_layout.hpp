@@ -10,7 +10,7 @@
 namespace kirac {
 
 // Fields to and from host arrays in C order. Spinors have the axes (slice or column, t, z, y, x, spin, colour) and
-// links the axes (mu, t, z, y, x, row, column). Arrays always cover the whole lattice: a field of one parity takes its
+// links the axes (mu, t, z, y, x, row, column). An array covers this rank's box: a field of one parity takes its
 // own sites from them, and gives zeros for the others.
 
 using HostArray = std::vector<std::complex<double>>;

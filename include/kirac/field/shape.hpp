@@ -27,12 +27,12 @@ struct Shape {
     return parity ? std::vector{*parity} : std::vector{Parity::even, Parity::odd};
   }
 
-  /// The number of sites times `inner()`.
-  std::int64_t vectors() const { return lattice.volume() / (parity ? 2 : 1) * inner(); }
+  /// The number of this rank's sites times `inner()`.
+  std::int64_t vectors() const { return lattice.box().volume() / (parity ? 2 : 1) * inner(); }
 
   Shape on(std::optional<Parity> other) const { return {lattice, ls, columns, other}; }
 
-  /// Throws unless a field can have this shape.
+  /// Collective. Throws unless a field can have this shape, and all ranks have the same.
   const Shape& checked() const;
 
   friend bool operator==(const Shape&, const Shape&) = default;

@@ -17,9 +17,10 @@ public:
 
   /// A field of zeros. The label shows in Kokkos Tools.
   explicit ColourSpinorField(const Shape& shape, const std::string& label = "kirac::spinor")
-      : shape_(shape.checked()), values_(label, shape.parity ? 1 : 2, shape.items(), 2 * Spins * Colours) {
+      : shape_(shape.checked()),
+        values_(lattice().communicator(), label, shape.parity ? 1 : 2, shape.items(), 2 * Spins * Colours) {
     if constexpr (is_fixed_point<P>) {
-      steps_ = Steps(label + "::steps", shape.parity ? 1 : 2, shape.items(), 1);
+      steps_ = Steps(lattice().communicator(), label + "::steps", shape.parity ? 1 : 2, shape.items(), 1);
     }
   }
 

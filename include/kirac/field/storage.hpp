@@ -59,12 +59,13 @@ public:
 
   Storage() = default;
 
-  Storage(const std::string& label, int parities, int items, int words_per_site) : parities_(parities) {
+  Storage(const Communicator& ranks, const std::string& label, int parities, int items, int words_per_site)
+      : parities_(parities) {
     const std::size_t chunks = (words_per_site + N - 1) / N;
     const std::size_t padded_items = (items + std::size_t{31}) / 32 * 32;
-    view_ = lanes == 1
-                ? detail::allocate_parts<View>(label, parities, N, padded_items, chunks, parities)
-                : detail::allocate_parts<View>(label, parities, N, lanes, chunks, std::size_t{1} * items * parities);
+    view_ = lanes == 1 ? detail::allocate_parts<View>(ranks, label, parities, N, padded_items, chunks, parities)
+                       : detail::allocate_parts<View>(ranks, label, parities, N, lanes, chunks,
+                                                      std::size_t{1} * items * parities);
   }
 
   const View& view() const { return view_; }

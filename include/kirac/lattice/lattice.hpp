@@ -1,11 +1,8 @@
 #pragma once
 
-#include <kirac/lattice/site_order.hpp>
+#include <kirac/lattice/rank_grid.hpp>
 
 namespace kirac {
-
-/// Hops are numbered 2 mu for one step forward along mu, and 2 mu + 1 for one step back.
-inline constexpr int directions = 8;
 
 /// Where one hop from a pack of sites leads.
 class Neighbour {
@@ -28,7 +25,7 @@ public:
     return result;
   }
 
-  /// Bit l is set if the hop from lane l crosses the edge of the lattice.
+  /// Bit l is set if the hop from lane l crosses the edge of this rank's box.
   KIRAC_INLINE unsigned crossing() const { return (bits_ >> 31U) & 0xffffU; }
 
   /// The neighbour of lane l is lane `l ^ exchange()`.
@@ -39,26 +36,50 @@ private:
   Bits bits_;
 };
 
-/// A periodic 4-d lattice with its neighbour table. Copies share the table.
+class Halo;
+
+/// A periodic 4-d lattice, split among ranks, with this rank's neighbour table. Copies share the table.
+///
+/// With several ranks, whatever takes a lattice or a field on it is collective: all ranks call it, in the same order.
 class Lattice {
 public:
-  /// Throws as `SiteOrder` does.
-  explicit Lattice(const Coord& extents);
+  /// By pack, direction and parity.
+  using Neighbours = Kokkos::View<Neighbour***, Kokkos::LayoutLeft>;
+
+  /// Throws unless all extents are even and positive, there are fewer than 2^32 sites, and the ranks fit.
+  explicit Lattice(const Coord& extents, const Ranks& ranks = {});
 
   const SiteOrder& order() const { return order_; }
 
+  /// Of the whole lattice.
   const Coord& extents() const { return order_.extents(); }
 
-  std::int64_t volume() const { return order_.volume(); }
+  /// Of the whole lattice.
+  std::int64_t volume() const { return Box{{}, extents()}.volume(); }
 
-  /// By pack, direction and parity.
-  const Kokkos::View<Neighbour***, Kokkos::LayoutLeft>& neighbours() const { return neighbours_; }
+  /// This rank's part.
+  const Box& box() const { return order_.box(); }
 
-  friend bool operator==(const Lattice& a, const Lattice& b) { return a.extents() == b.extents(); }
+  const RankGrid& ranks() const { return *ranks_; }
+
+  const Communicator& communicator() const { return ranks_->communicator(); }
+
+  /// They wrap around this rank's box.
+  const Neighbours& neighbours() const { return neighbours_; }
+
+  /// For Kirac's kernels, if the ranks have halos.
+  Halo& halo() const { return *halo_; }
+
+  friend bool operator==(const Lattice& a, const Lattice& b) { return a.ranks_ == b.ranks_ || a.ranks() == b.ranks(); }
 
 private:
+  std::shared_ptr<const RankGrid> ranks_;
   SiteOrder order_;
-  Kokkos::View<Neighbour***, Kokkos::LayoutLeft> neighbours_;
+  Neighbours neighbours_;
+  std::shared_ptr<Halo> halo_;
 };
+
+/// Prints the extents, and the rank grid if there are halos.
+std::ostream& operator<<(std::ostream& out, const Lattice& lattice);
 
 } // namespace kirac

@@ -5,7 +5,7 @@
 namespace kirac {
 
 /// Generates quenched fields for the Wilson plaquette action. The random numbers of a link depend on the seed, the
-/// sweep and its coordinates alone, so a seed gives the same field for every number of threads.
+/// sweep and its coordinates alone, so a seed gives the same field for every number of threads and every rank grid.
 class Heatbath {
 public:
   /// Throws unless beta is finite and not negative.

@@ -37,7 +37,7 @@ public:
   Stencil<P> pending(const SpinorField<P>& in, bool dagger) const { return pending_(in, dagger); }
 
   /// Whether every call is known to launch the same kernels and to do nothing else.
-  bool is_repeatable() const { return is_schur_; }
+  bool is_repeatable() const { return is_schur_ && !shape_.lattice.ranks().has_halos(); }
 
   const Scaling& scaling() const { return scaling_; }
 

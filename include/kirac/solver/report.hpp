@@ -38,7 +38,8 @@ struct SolveOptions {
   std::optional<Width> inner = std::nullopt;
   /// Whether to start from what the solution field holds, and not from zero.
   bool use_guess = false;
-  /// Called every few iterations.
+  /// Called every few iterations. Ranks may differ in it, so it must not communicate. If it throws, the solve ends on
+  /// all.
   std::function<void(const Progress&)> progress = nullptr;
 };
 

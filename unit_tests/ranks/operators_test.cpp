@@ -1,0 +1,114 @@
+#include "ranks/split.hpp"
+
+namespace kirac::test {
+namespace {
+
+const Boundary twisted{std::polar(1.0, 0.3), -1, std::polar(1.0, -1.1), std::polar(1.0, 2.0)};
+
+/// The smallest box, one whose packs are paired across faces, and one with an interior in every SIMD width.
+const std::array boxes{Coord{2, 2, 2, 2}, Coord{6, 4, 2, 10}, Coord{12, 8, 8, 8}};
+
+template <class P>
+class SplitHop : public testing::Test {};
+
+TYPED_TEST_SUITE(SplitHop, Precisions, );
+
+TYPED_TEST(SplitHop, MatchesOneRank) {
+  struct Case {
+    LinkFormat format;
+    Boundary boundary;
+    int columns;
+    bool dagger;
+  };
+
+  for (const Coord& box : boxes) {
+    for (const Lattice& lattice : split_lattices(box)) {
+      const GaugeField split = smooth_gauge(lattice);
+      const GaugeField single = smooth_gauge(whole(lattice));
+      for (const Case& c : {Case{LinkFormat::reals12, antiperiodic_in_time, 1, false},
+                            Case{LinkFormat::reals8, twisted, 1, true}, Case{LinkFormat::reals18, twisted, 5, false}}) {
+        const auto result = [&](const GaugeField& gauge) {
+          const auto in = noise<TypeParam>({.lattice = gauge.lattice(), .columns = c.columns});
+          return values(in - 0.3 * (Hop<TypeParam>{LinkField<TypeParam>(gauge, c.format), c.boundary, c.dagger} * in));
+        };
+        EXPECT_LT(distance(result(split), own_part(result(single), lattice)), tolerance<TypeParam>)
+            << describe(lattice) << ", " << static_cast<int>(c.format) << " reals";
+      }
+    }
+  }
+}
+
+class SplitAction : public testing::TestWithParam<const char*> {};
+
+INSTANTIATE_TEST_SUITE_P(Split, SplitAction, every_action, action_name);
+
+TEST_P(SplitAction, MatrixAndSchurOperatorMatchOneRank) {
+  const auto results = [](const Lattice& lattice) {
+    const Dirac<Double> dirac = make_action(GetParam(), smooth_gauge(lattice), twisted);
+    const auto in = noise(dirac.shape());
+    const SpinorField<Double> out(in.shape());
+    std::vector<Array> arrays;
+    dirac.apply(out, in);
+    arrays.push_back(values(out));
+    dirac.apply_dagger(out, in);
+    arrays.push_back(values(out));
+    Schur(dirac, SchurForm::symmetric).apply(out[Parity::odd], in[Parity::odd]);
+    Schur(dirac, SchurForm::balanced, Parity::even).apply_dagger(out[Parity::even], in[Parity::even]);
+    arrays.push_back(values(out));
+    return arrays;
+  };
+  for (const Coord& box : {boxes[0], boxes[1]}) {
+    for (const Lattice& lattice : split_lattices(box)) {
+      const std::vector<Array> split = results(lattice);
+      const std::vector<Array> single = results(whole(lattice));
+      for (std::size_t k = 0; k < split.size(); ++k) {
+        EXPECT_LT(distance(split[k], own_part(single[k], lattice)), 1e-13) << describe(lattice) << ", result " << k;
+      }
+    }
+  }
+}
+
+TEST(SplitBlas, SumsOverAllRanks) {
+  const auto sums = [](const Lattice& lattice) {
+    const auto x = noise({.lattice = lattice, .columns = 3});
+    const SpinorField<Single> y(x.shape());
+    fill_with_noise(y, 2);
+    std::vector<double> all = column_norm2(x);
+    all.insert(all.end(), {norm2(x), dot(x, y).imag(), axpy_cg_norm(0.5, x, y).overlap});
+    return all;
+  };
+  const Lattice lattice = split_lattice(uneven);
+  EXPECT_THAT(sums(lattice), testing::Pointwise(testing::DoubleNear(1e-9), sums(whole(lattice))));
+}
+
+TEST(SplitGauge, ASeedGivesTheSameFieldOnEveryGrid) {
+  const auto generated = [](const Lattice& lattice) {
+    GaugeField gauge(lattice);
+    Heatbath heatbath(5.9, 7, 1);
+    heatbath.sweep(gauge);
+    heatbath.sweep(gauge);
+    return gauge;
+  };
+  for (const Coord& box : {boxes[0], Coord{6, 4, 2, 4}, Coord{4, 4, 4, 4}}) {
+    for (const Lattice& lattice : split_lattices(box)) {
+      SCOPED_TRACE(describe(lattice));
+      const GaugeField split = generated(lattice);
+      const GaugeField single = generated(whole(lattice));
+      EXPECT_EQ(distance(to_host(split), own_part(to_host(single), lattice, 9)), 0);
+      EXPECT_NEAR(plaquette(split), plaquette(single), 1e-14);
+      EXPECT_NEAR(link_trace(split), link_trace(single), 1e-14);
+    }
+  }
+}
+
+TEST(SplitGauge, TilesFromASplitFieldOrAWholeOne) {
+  const Lattice small = split_lattice({2, 2, 4, 2});
+  const Coord period = small.extents();
+  const Lattice large({period.x, 24, period.z, 2 * period.t});
+  const Array expected = own_part(to_host(tile(smooth_gauge(whole(small)), whole(large))), large, 9);
+  EXPECT_EQ(to_host(tile(smooth_gauge(small), large)), expected);
+  EXPECT_EQ(to_host(tile(smooth_gauge(whole(small)), large)), expected);
+}
+
+} // namespace
+} // namespace kirac::test

@@ -110,8 +110,8 @@ Coord extents(const Options& options) {
 
 Lattice make_lattice(const Options& options) {
   Ranks ranks;
-  if (const auto& grid = options.ranks) {
-    ranks.grid = Coord{grid->at(0), grid->at(1), grid->at(2), grid->at(3)};
+  if (const std::vector<int>& grid = options.ranks; !grid.empty()) {
+    ranks.grid = Coord{grid.at(0), grid.at(1), grid.at(2), grid.at(3)};
   }
   for (int mu = 0; mu < 4; ++mu) {
     ranks.forced_halos.at(mu) = options.halos.find("xyzt"[mu]) != std::string::npos;

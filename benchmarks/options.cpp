@@ -13,7 +13,7 @@ std::optional<int> parse(int argc, char** argv, Options& options) {
       ->delimiter('x')
       ->expected(4)
       ->type_name("XxYxZxT");
-  app.add_option("--ranks", options.ranks, "The MPI ranks along each axis")->delimiter('x')->type_name("XxYxZxT");
+  app.add_option("--ranks", options.ranks, "The MPI ranks along each axis")->delimiter('x')->expected(4)->type_name("XxYxZxT");
   app.add_option("--halos", options.halos, "Axes that get halos even with one rank, such as xyzt")
       ->check([](const std::string& axes) {
         return axes.find_first_not_of("xyzt") == std::string::npos ? "" : "the axes are x, y, z and t";

@@ -12,7 +12,7 @@ namespace kirac::bench {
 /// What the benchmarks take on the command line. A list gives a row for each of its values.
 struct Options {
   std::array<int, 4> lattice{16, 16, 16, 32};
-  std::optional<std::array<int, 4>> ranks;
+  std::vector<int> ranks; ///< four numbers, or none
   std::string halos; ///< the letters of the axes that get halos even with one rank
   std::vector<int> ls{12};
   std::vector<int> columns{1};

@@ -37,13 +37,11 @@ double measure_copy_bandwidth(const Communicator& ranks) {
 }
 
 void time_kernel(benchmark::State& state, const Kernel& kernel) {
-  // A GPU runs a batch back to back, as in a solver.
-  constexpr int batch = on_gpu ? 50 : 1;
   const Communicator ranks;
   Kokkos::fence();
-  while (state.KeepRunningBatch(batch)) {
+  while (state.KeepRunningBatch(kernel.batch)) {
     const Kokkos::Timer timer;
-    for (int k = 0; k < batch; ++k) {
+    for (int k = 0; k < kernel.batch; ++k) {
       kernel.run();
     }
     Kokkos::fence();

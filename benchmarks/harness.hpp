@@ -17,6 +17,7 @@ struct Kernel {
   double flops; ///< for each application, on this rank
   double bytes; ///< that must move if everything is read or written once
   int sources = 1;
+  int batch = on_gpu ? 50 : 1; ///< applications between two waits: a GPU runs kernels back to back, as in a solver
 };
 
 /// Adds a row whose body reports for itself. If the body throws, the row and the program fail.

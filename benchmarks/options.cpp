@@ -13,7 +13,10 @@ std::optional<int> parse(int argc, char** argv, Options& options) {
       ->delimiter('x')
       ->expected(4)
       ->type_name("XxYxZxT");
-  app.add_option("--ranks", options.ranks, "The MPI ranks along each axis")->delimiter('x')->expected(4)->type_name("XxYxZxT");
+  app.add_option("--ranks", options.ranks, "The MPI ranks along each axis")
+      ->delimiter('x')
+      ->expected(4)
+      ->type_name("XxYxZxT");
   app.add_option("--halos", options.halos, "Axes that get halos even with one rank, such as xyzt")
       ->check([](const std::string& axes) {
         return axes.find_first_not_of("xyzt") == std::string::npos ? "" : "the axes are x, y, z and t";
@@ -30,6 +33,10 @@ std::optional<int> parse(int argc, char** argv, Options& options) {
   app.add_option("--action", options.action, "Solves: the action (default mobius)")
       ->check(CLI::IsMember({"wilson", "clover", "shamir", "mobius", "zmobius"}));
   app.add_option("--mass", options.mass, "Solves: the quark mass (default: a light one)");
+  app.add_option("--mu", options.mu, "Solves: a twisted mass, for Wilson and clover");
+  app.add_flag("--open", options.open, "Solves: open boundaries in time, for Wilson and clover");
+  app.add_option("--xi0", options.xi0, "Solves: the bare anisotropy");
+  app.add_option("--twist", options.twist, "Solves: the angle of the boundary factor along x, in radians");
   app.add_option("--tolerance", options.tolerance, "Solves: the residual to reach (default 1e-10)");
   app.add_option("--solver", options.solver, "Solves: the method")->check(CLI::IsMember({"cg", "bicgstab"}));
   app.add_option("--steps", options.steps, "Solves: time a single iteration, as the mean of this many")

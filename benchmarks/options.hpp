@@ -13,7 +13,7 @@ namespace kirac::bench {
 struct Options {
   std::array<int, 4> lattice{16, 16, 16, 32};
   std::vector<int> ranks; ///< four numbers, or none
-  std::string halos; ///< the letters of the axes that get halos even with one rank
+  std::string halos;      ///< the letters of the axes that get halos even with one rank
   std::vector<int> ls{12};
   std::vector<int> columns{1};
   std::vector<int> links{12};
@@ -23,6 +23,10 @@ struct Options {
   std::string gauge;
   std::string action = "mobius";
   std::optional<double> mass;
+  double mu = 0;
+  double xi0 = 1;
+  bool open = false;
+  double twist = 0;
   double tolerance = 1e-10;
   std::optional<std::string> solver;
   std::optional<int> steps; ///< if set, only this many iterations are timed

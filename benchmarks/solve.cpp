@@ -29,18 +29,27 @@ GaugeField thermalised_gauge(const Options& options) {
 
 Dirac<Double> make_dirac(const Options& options, int ls) {
   const GaugeField gauge = thermalised_gauge(options);
+  const Boundary boundary{std::polar(1.0, options.twist), 1, 1, -1};
+  const Anisotropy anisotropy{.xi0 = options.xi0};
+  const auto open = options.open ? std::optional(OpenBoundary{}) : std::nullopt;
   if (options.action == "wilson") {
-    return Wilson(gauge, {.mass = options.mass.value_or(mass_from_kappa(0.155))});
+    return Wilson(gauge, {options.mass.value_or(mass_from_kappa(0.155)), boundary, anisotropy, options.mu, open});
   }
   if (options.action == "clover") {
-    return Clover(gauge, {.mass = options.mass.value_or(mass_from_kappa(0.1342)), .csw = 1.769});
+    return Clover(gauge, {.mass = options.mass.value_or(mass_from_kappa(0.1342)),
+                          .csw = 1.769,
+                          .boundary = boundary,
+                          .anisotropy = anisotropy,
+                          .twisted_mass = options.mu,
+                          .open = open});
   }
+  require(options.mu == 0 && !open, "--mu and --open are for Wilson and clover");
   const double mass = options.mass.value_or(0.01);
   if (options.action == "shamir") {
-    return Shamir(gauge, {.mass = mass, .ls = ls});
+    return Shamir(gauge, {.mass = mass, .ls = ls, .boundary = boundary, .anisotropy = anisotropy});
   }
   if (options.action == "mobius") {
-    return Mobius(gauge, {.mass = mass, .ls = ls});
+    return Mobius(gauge, {.mass = mass, .ls = ls, .boundary = boundary, .anisotropy = anisotropy});
   }
   // A profile of the usual shape: large at the walls, and a small complex pair in the middle.
   std::vector<std::complex<double>> omega;
@@ -48,15 +57,18 @@ Dirac<Double> make_dirac(const Options& options, int ls) {
     const double depth = std::min(s, ls - 1 - s) / std::max(1.0, ls / 2.0 - 1);
     omega.emplace_back(1.2 * std::pow(0.1, depth), depth < 1 ? 0 : (2 * s < ls ? 0.06 : -0.06));
   }
-  return ZMobius(gauge, ZMobiusParameters{.mass = mass}.from_omega(omega));
+  return ZMobius(gauge,
+                 ZMobiusParameters{.mass = mass, .boundary = boundary, .anisotropy = anisotropy}.from_omega(omega));
 }
 
 /// Each further twelve columns come from the next time slice.
-SpinorField<Double> make_source(const Lattice& lattice, int columns) {
+SpinorField<Double> make_source(const Dirac<Double>& dirac, int columns) {
+  const Lattice& lattice = dirac.lattice();
+  const int t = dirac.is_open() ? lattice.extents().t / 2 : 0;
   const SpinorField<Double> source({.lattice = lattice, .columns = columns});
   for (int first = 0; first < columns; first += 12) {
     const int count = std::min(12, columns - first);
-    copy_vectors(point_source(lattice, {0, 0, 0, first / 12}, count), 0, source, first, count);
+    copy_vectors(point_source(lattice, {0, 0, 0, t + first / 12}, count), 0, source, first, count);
   }
   return source;
 }
@@ -79,7 +91,7 @@ void report_work(benchmark::State& state, const Dirac<Double>& dirac, const Solv
 }
 
 void time_solve(benchmark::State& state, const Dirac<Double>& dirac, int columns, SolveOptions solve) {
-  const SpinorField<Double> source = make_source(dirac.lattice(), columns);
+  const SpinorField<Double> source = make_source(dirac, columns);
   std::size_t least_free = free_memory();
   const std::size_t free_before = least_free;
   solve.progress = [&, first = true](const Progress&) mutable {

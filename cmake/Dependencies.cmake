@@ -12,6 +12,8 @@ endmacro()
 kirac_require(Kokkos 4.7)
 kirac_require(KokkosKernels 4.5)
 find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(Deflate_INCLUDE_DIR libdeflate.h REQUIRED)
+find_library(Deflate_LIBRARY deflate REQUIRED)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 if(NOT DEFINED KIRAC_USE_MPI OR KIRAC_USE_MPI)

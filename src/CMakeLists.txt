@@ -7,19 +7,23 @@ add_library(
   solver/cg.cpp
   dirac/stencil.cpp
   solver/bicgstab.cpp
+  dirac/twisted_stencil.cpp
   blas/reductions.cpp
   blas/updates.cpp
   core/communicator.cpp
   core/memory.cpp
   core/replay.cpp
   core/runtime.cpp
+  core/side_stream.cpp
   dirac/actions.cpp
   dirac/clover_inverse.cpp
   dirac/clover_term.cpp
   dirac/dirac.cpp
   dirac/fifth_term.cpp
   dirac/hop_halo.cpp
+  dirac/open_boundary.cpp
   dirac/schur.cpp
+  dirac/trace_log.cpp
   field/block.cpp
   field/clover_field.cpp
   field/gauge_field.cpp
@@ -31,11 +35,18 @@ add_library(
   field/surround.cpp
   io/checksums.cpp
   io/files.cpp
+  io/gauge_file.cpp
+  io/ildg.cpp
+  io/lime.cpp
   io/link_records.cpp
+  io/milc.cpp
   io/nersc.cpp
-  io/nersc_header.cpp
   io/npy.cpp
+  io/openqcd.cpp
+  io/propagator_file.cpp
+  io/scidac.cpp
   io/site_records.cpp
+  io/text.cpp
   lattice/halo.cpp
   lattice/lattice.cpp
   lattice/mailbox.cpp
@@ -43,13 +54,17 @@ add_library(
   lattice/site_order.cpp
   physics/correlators.cpp
   physics/heatbath.cpp
+  physics/link_smearing.cpp
+  physics/mesons.cpp
   physics/plaquette.cpp
   physics/propagator.cpp
+  physics/quark_smearing.cpp
   physics/sources.cpp
   physics/walls.cpp
   solver/course.cpp
   solver/dirac_solver.cpp
   solver/krylov.cpp
+  solver/multishift.cpp
   solver/reliable_updates.cpp)
 add_library(Kirac::kirac ALIAS kirac)
 kirac_set_options(kirac)
@@ -58,8 +73,8 @@ target_include_directories(
   kirac
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(kirac SYSTEM PRIVATE ${Random123_INCLUDE_DIR})
-target_link_libraries(kirac PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels)
+target_include_directories(kirac SYSTEM PRIVATE ${Random123_INCLUDE_DIR} ${Deflate_INCLUDE_DIR})
+target_link_libraries(kirac PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels ${Deflate_LIBRARY})
 if(KIRAC_USE_MPI)
   target_sources(kirac PRIVATE mpi/file.cpp mpi/network.cpp mpi/scope.cpp)
   target_link_libraries(kirac PUBLIC MPI::MPI_CXX)

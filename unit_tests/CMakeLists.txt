@@ -7,17 +7,26 @@ add_executable(
   dirac/actions_test.cpp
   dirac/local_terms_test.cpp
   dirac/hop_test.cpp
+  dirac/variants_test.cpp
   field/links_test.cpp
   field/spinor_test.cpp
   io/files_test.cpp
+  io/gauge_formats_test.cpp
+  io/propagator_file_test.cpp
+  io/properties_test.cpp
+  io/samples.cpp
   lattice/lattice_test.cpp
+  physics/mesons_test.cpp
   physics/physics_test.cpp
+  physics/smearing_test.cpp
   ranks/files_test.cpp
   ranks/grid_test.cpp
   ranks/operators_test.cpp
   ranks/solves_test.cpp
   ranks/split.cpp
+  reference_data/published_test.cpp
   reference_data/reference_data_test.cpp
+  solver/multishift_test.cpp
   solver/solver_test.cpp
   support/fixtures.cpp
   support/main.cpp

@@ -1,70 +1,80 @@
 #include "action.hpp"
 
 #include <kirac/dirac/actions.hpp>
-#include <kirac/io/gauge_file.hpp>
+
+#include "files.hpp"
+
+#include <numbers>
 
 namespace kirac::cli {
 namespace {
 
 void check_parameters(const ActionArguments& a) {
-  const bool domain_wall = a.action == "shamir" || a.action == "mobius";
+  const bool four_d = a.action == "wilson" || a.action == "clover";
+  const bool zmobius = a.action == "zmobius";
   const auto allow = [&](const char* option, bool given, bool used) {
     require(used || !given, "the ", a.action, " action has no use for ", option);
   };
   allow("--csw", a.csw.has_value(), a.action == "clover");
-  allow("--m5", a.m5.has_value(), domain_wall);
-  allow("--ls", a.ls.has_value(), domain_wall);
-  allow("--b", a.b.has_value(), a.action == "mobius" || (a.action == "shamir" && a.b == 1.0));
-  allow("--c", a.c.has_value(), a.action == "mobius" || (a.action == "shamir" && a.c == 0.0));
+  allow("--csw-t", a.csw_t.has_value(), a.action == "clover");
+  allow("--mu", a.mu.has_value(), four_d);
+  allow("open boundaries", a.open, four_d);
+  allow("--m5", a.m5.has_value(), !four_d);
+  allow("--ls", a.ls.has_value(), !four_d);
+  allow("--b", a.b.has_value(), !four_d && (a.action != "shamir" || a.b == 1.0));
+  allow("--c", a.c.has_value(), !four_d && (a.action != "shamir" || a.c == 0.0));
+  allow("--omega", !a.omega.empty(), zmobius);
   require(a.mass || a.kappa, "the ", a.action, " action needs --mass or --kappa");
   require(a.kappa.value_or(1) > 0, "--kappa must be positive, but is ", a.kappa.value_or(1));
   require(a.csw || a.action != "clover", "the clover action needs --csw");
-  require(a.ls || !domain_wall, "the ", a.action, " action needs --ls");
+  require(a.ls || four_d || zmobius, "the ", a.action, " action needs --ls");
+  require(!zmobius || !a.omega.empty(), "the zmobius action needs --omega");
+  require(!zmobius || !a.ls || a.ls == std::ssize(a.omega), "--omega has ", a.omega.size(), " values, but --ls is ",
+          a.ls.value_or(0));
+  require(a.open || !a.cf, "--cf needs open boundaries: --boundary 1,1,1,open");
+  require(!a.open || a.twist[3] == 0, "an open boundary has no twist");
 }
 
-GaugeField load_gauge(const ActionArguments& a) {
-  const Ranks ranks = to_ranks(a.ranks);
-  if (!a.tile) {
-    return read_gauge(a.gauge, ranks);
+Boundary boundary_of(const ActionArguments& a) {
+  Boundary boundary;
+  for (int mu = 0; mu < 4; ++mu) {
+    // Whole turns stay real, which the kernel has a faster way for.
+    const double turn = std::remainder(a.twist.at(mu), 2);
+    boundary.at(mu) = a.boundary.at(mu) * (std::abs(turn) == 1 ? -1 : std::polar(1.0, std::numbers::pi * turn));
   }
-  // The period need not fit the rank grid, so each rank reads all of it.
-  std::optional<GaugeField> period;
-  ranks.communicator.together([&] { period = read_gauge(a.gauge, Ranks::self()); });
-  return tile(*period, Lattice(to_coord(*a.tile), ranks));
+  return boundary;
 }
 
 } // namespace
 
-Dirac<Double> make_dirac(const ActionArguments& arguments) {
+GaugeField load_gauge(const ActionArguments& arguments) {
+  check_parameters(arguments);
+  return load_gauge(arguments.gauge);
+}
+
+Dirac<Double> make_dirac(const ActionArguments& arguments, const GaugeField& gauge) {
   const ActionArguments& a = arguments;
-  check_parameters(a);
-  const GaugeField gauge = load_gauge(a);
   const double mass = a.kappa ? mass_from_kappa(*a.kappa) : a.mass.value_or(unset);
-  const Boundary boundary{a.boundary[0], a.boundary[1], a.boundary[2], a.boundary[3]};
+  const Boundary boundary = boundary_of(a);
+  const Anisotropy anisotropy{a.xi0, a.nu};
+  const auto open = a.open ? std::optional(OpenBoundary{a.cf.value_or(1)}) : std::nullopt;
   if (a.action == "wilson") {
-    return Wilson(gauge, {.mass = mass, .boundary = boundary});
+    return Wilson(gauge, {mass, boundary, anisotropy, a.mu.value_or(0), open});
   }
   if (a.action == "clover") {
-    return Clover(gauge, {.mass = mass, .csw = a.csw.value_or(unset), .boundary = boundary});
+    return Clover(gauge, {mass, a.csw.value_or(unset), a.csw_t, 0, boundary, anisotropy, a.mu.value_or(0), open});
   }
   const MobiusParameters defaults;
   const double m5 = a.m5.value_or(defaults.m5);
-  if (a.action == "shamir") {
-    return Shamir(gauge, {mass, m5, a.ls.value_or(0), boundary});
+  if (a.action == "zmobius") {
+    return ZMobius(gauge, ZMobiusParameters{mass, m5, {}, {}, boundary, anisotropy}.from_omega(a.omega, a.b.value_or(1),
+                                                                                               a.c.value_or(0)));
   }
-  return Mobius(gauge, {mass, m5, a.ls.value_or(0), a.b.value_or(defaults.b), a.c.value_or(defaults.c), boundary});
-}
-
-void check_output(const std::string& output, std::initializer_list<std::string> inputs) {
-  const Communicator ranks;
-  require_writable(output, ranks);
-  ranks.together([&] {
-    for (const std::string& input : inputs) {
-      std::error_code missing;
-      require(!std::filesystem::equivalent(output, input, missing), "the output ", std::filesystem::path(output),
-              " would replace an input");
-    }
-  });
+  if (a.action == "shamir") {
+    return Shamir(gauge, {mass, m5, a.ls.value_or(0), boundary, anisotropy});
+  }
+  return Mobius(gauge,
+                {mass, m5, a.ls.value_or(0), a.b.value_or(defaults.b), a.c.value_or(defaults.c), boundary, anisotropy});
 }
 
 } // namespace kirac::cli

@@ -6,17 +6,9 @@
 
 namespace kirac::cli {
 
-inline Coord to_coord(const Extents& extents) { return {extents[0], extents[1], extents[2], extents[3]}; }
+/// Throws first if the action lacks a parameter, or gets one that it has no use for.
+GaugeField load_gauge(const ActionArguments& arguments);
 
-inline Ranks to_ranks(const std::optional<Extents>& grid) {
-  return {.grid = grid ? std::optional(to_coord(*grid)) : std::nullopt};
-}
-
-/// Reads the gauge field and makes the matrix. Throws if the action lacks a parameter or gets one that it has no use
-/// for.
-Dirac<Double> make_dirac(const ActionArguments& arguments);
-
-/// Throws if the output cannot be written, or would replace an input.
-void check_output(const std::string& output, std::initializer_list<std::string> inputs);
+Dirac<Double> make_dirac(const ActionArguments& arguments, const GaugeField& gauge);
 
 } // namespace kirac::cli

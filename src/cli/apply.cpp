@@ -2,6 +2,7 @@
 #include <kirac/io/npy.hpp>
 
 #include "action.hpp"
+#include "files.hpp"
 
 namespace kirac::cli {
 namespace {
@@ -24,8 +25,8 @@ SpinorField<Double> apply_in(const Dirac<P>& dirac, const Apply& arguments, cons
 } // namespace
 
 int run(const Apply& arguments) {
-  check_output(arguments.output, {arguments.action.gauge, arguments.input});
-  const Dirac<Double> dirac = make_dirac(arguments.action);
+  check_output(arguments.output, {arguments.action.gauge.file, arguments.input});
+  const Dirac<Double> dirac = make_dirac(arguments.action, load_gauge(arguments.action));
   const SpinorField<Double> input = read_npy(arguments.input, dirac.shape());
 
   // The operator is linear, so a field of any size can be brought into the range of floats and back.

@@ -2,7 +2,7 @@
 #include <kirac/physics/heatbath.hpp>
 #include <kirac/physics/plaquette.hpp>
 
-#include "action.hpp"
+#include "files.hpp"
 #include "progress_bar.hpp"
 
 #include <iostream>

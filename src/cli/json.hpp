@@ -8,7 +8,7 @@
 
 namespace kirac::cli {
 
-/// A flat JSON object whose reals have 17 significant digits, which JSON libraries do not offer. Keys and names are
+/// A JSON object whose reals have 17 significant digits, which JSON libraries do not offer. Keys and names are
 /// the program's own words, never a user's text, so nothing needs escaping.
 class JsonObject {
 public:
@@ -18,7 +18,7 @@ public:
     return *this;
   }
 
-  void print() const { std::cout << '{' << members_ << "}\n"; }
+  void print() const { std::cout << text(*this) << '\n'; }
 
 private:
   static std::string text(bool value) { return value ? "true" : "false"; }
@@ -30,6 +30,10 @@ private:
   }
 
   static std::string text(const char* name) { return join('"', name, '"'); }
+
+  static std::string text(const std::string& name) { return text(name.c_str()); }
+
+  static std::string text(const JsonObject& object) { return '{' + object.members_ + '}'; }
 
   template <class Value>
   static std::string text(const std::vector<Value>& values) {

@@ -1,30 +1,50 @@
 #include <kirac/io/npy.hpp>
-#include <kirac/physics/correlators.hpp>
+#include <kirac/io/propagator_file.hpp>
 #include <kirac/physics/sources.hpp>
 
 #include "action.hpp"
-#include "json.hpp"
+#include "files.hpp"
 #include "progress_bar.hpp"
+#include "results.hpp"
 
+#include <iomanip>
 #include <iostream>
 
 namespace kirac::cli {
 namespace {
 
-std::string scientific(double value, int decimals) { return join(std::scientific, std::setprecision(decimals), value); }
-
-std::string fixed(double value, int decimals) { return join(std::fixed, std::setprecision(decimals), value); }
-
-SpinorField<Double> make_source(const Solve& arguments, const Lattice& lattice) {
-  if (arguments.source == "point") {
-    return point_source(lattice, {0, 0, 0, 0}, arguments.columns.value_or(12));
+SpinorField<Double> plain_source(const SourceArguments& a, const Lattice& lattice) {
+  const Coord origin = to_coord(a.origin);
+  const int columns = a.columns.value_or(12);
+  require(Box{{}, lattice.extents()}.holds(origin), "--origin ", listed(a.origin), " is outside the ",
+          lattice.extents(), " lattice");
+  if (a.kind == "point") {
+    return point_source(lattice, origin, columns);
   }
-  if (arguments.source == "wall") {
-    return wall_source(lattice, 0, arguments.columns.value_or(12));
+  if (a.kind == "wall") {
+    return wall_source(lattice, origin.t, columns);
   }
-  require(arguments.columns.value_or(1) == 1, "a source from a file is one column, but --columns is ",
-          arguments.columns.value_or(1));
-  return read_npy(arguments.source, {.lattice = lattice});
+  if (a.kind == "z2") {
+    return z2_source(lattice, origin.t, a.seed.value_or(1), columns);
+  }
+  require(a.columns.value_or(1) == 1, "a source from a file is one column, but --columns is ", columns);
+  return read_npy(a.kind, {.lattice = lattice});
+}
+
+/// The gauge field is let go before the solve.
+std::pair<Dirac<Double>, SpinorField<Double>> make_system(const Solve& arguments) {
+  const SourceArguments& a = arguments.source;
+  require(!a.seed || a.kind == "z2", "only a z2 source has a use for --seed");
+  require(a.gaussian || (!a.smearing.stout && !a.smearing.ape), "smeared links for the source need --gaussian");
+  const GaugeField gauge = load_gauge(arguments.action);
+  const SpinorField<Double> source = plain_source(a, gauge.lattice());
+  require(!arguments.mesons || source.shape().columns == 12, "--mesons needs all 12 columns");
+  const Dirac<Double> dirac = make_dirac(arguments.action, gauge);
+  if (a.gaussian) {
+    gaussian_smear(source, smeared(gauge, a.smearing, Smear::spatial), a.gaussian->size, a.gaussian->steps,
+                   dirac.hop().boundary);
+  }
+  return {dirac, source};
 }
 
 Propagator solve_with_progress(const Dirac<Double>& dirac, const SpinorField<Double>& source, SolveOptions options) {
@@ -33,73 +53,40 @@ Propagator solve_with_progress(const Dirac<Double>& dirac, const SpinorField<Dou
   options.progress = [&, tolerance = options.tolerance](const Progress& at) {
     const double batch = std::clamp(std::log(at.residual) / std::log(tolerance), 0.0, 1.0) * at.columns;
     bar.show((at.first_column + batch) / columns,
-             join("iteration ", at.iterations, ", residual ", scientific(at.residual, 1)));
+             join("iteration ", at.iterations, ", residual ", std::scientific, std::setprecision(1), at.residual));
   };
   return propagator(dirac, source, options);
 }
 
-JsonObject to_json(const SolveReport& report) {
-  return JsonObject()
-      .add("converged", report.converged)
-      .add("true_residual", report.worst_residual())
-      .add("iterations", report.iterations)
-      .add("solve_seconds", report.seconds)
-      .add("solver", name(report.method))
-      .add("inner", name(report.inner));
-}
-
-void print_json(const Propagator& result) {
-  JsonObject json = to_json(result.report);
-  json.add("pion", pion_correlator(result));
-  if (result.midpoint) {
-    json.add("midpoint", midpoint_correlator(result));
-  }
-  json.print();
-}
-
-void print_summary(const SolveReport& report) {
-  std::cout << "solver         " << name(report.method) << ", inner precision " << name(report.inner)
-            << "\niterations    ";
-  for (const int iterations : report.iterations) {
-    std::cout << ' ' << iterations;
-  }
-  std::cout << "\ntrue residual  " << scientific(report.worst_residual(), 2) << "\nsolve time     "
-            << fixed(report.seconds, 3) << " s\n\n";
-}
-
-void print_table(const Propagator& result) {
-  print_summary(result.report);
-  const std::vector<double> pion = pion_correlator(result);
-  const std::vector<double> mass = effective_mass(pion);
-  const std::vector<double> midpoint = result.midpoint ? midpoint_correlator(result) : std::vector<double>();
-  const auto columns = [](const std::string& first, const std::string& second) {
-    return join(std::setw(18), first, std::setw(16), second);
-  };
-  std::cout << "   t" << columns("pion", "effective mass") << (result.midpoint ? columns("J5q", "residual mass") : "")
-            << '\n';
-  for (std::size_t t = 0; t < pion.size(); ++t) {
-    std::cout << std::setw(4) << t << columns(scientific(pion[t], 9), std::isfinite(mass[t]) ? fixed(mass[t], 6) : "-")
-              << (result.midpoint ? columns(scientific(midpoint[t], 9), scientific(midpoint[t] / pion[t], 6)) : "")
-              << '\n';
-  }
+bool wants_scidac(const Solve& arguments) {
+  const std::filesystem::path extension = std::filesystem::path(arguments.output).extension();
+  return arguments.output_format ? arguments.output_format == "scidac"
+                                 : extension == ".scidac" || extension == ".lime" || extension == ".qio";
 }
 
 } // namespace
 
 int run(const Solve& arguments) {
   if (!arguments.output.empty()) {
-    check_output(arguments.output, {arguments.action.gauge, arguments.source});
+    check_output(arguments.output, {arguments.action.gauge.file, arguments.source.kind});
   }
-  const Dirac<Double> dirac = make_dirac(arguments.action);
+  const auto [dirac, source] = make_system(arguments);
   try {
-    const Propagator result = solve_with_progress(dirac, make_source(arguments, dirac.lattice()), arguments.options);
-    arguments.json ? print_json(result) : print_table(result);
+    const Propagator result = solve_with_progress(dirac, source, arguments.options);
+    Mesons mesons;
+    if (arguments.mesons) {
+      mesons.momenta = arguments.momenta.empty() ? std::vector<Momentum>(1) : arguments.momenta;
+      mesons.correlators =
+          meson_correlators(result.quark, result.quark, mesons.momenta, to_coord(arguments.source.origin));
+    }
+    arguments.json ? print_json(result, mesons) : print_table(result, mesons);
     if (!arguments.output.empty()) {
-      write_npy(arguments.output, result.quark);
+      wants_scidac(arguments) ? write_usqcd(arguments.output, source, result.quark)
+                              : write_npy(arguments.output, result.quark);
     }
   } catch (const SolveError& error) {
     if (arguments.json) {
-      to_json(error.report()).print();
+      print_json(error.report());
     }
     std::cerr << "kirac: " << error.what() << '\n';
     return not_converged;

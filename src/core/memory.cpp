@@ -1,5 +1,7 @@
 #include <kirac/core/memory.hpp>
 
+#include "core/cuda_calls.hpp"
+
 #include <sys/mman.h>
 
 #include <fstream>
@@ -12,8 +14,7 @@ std::size_t free_memory() {
 #ifdef KOKKOS_ENABLE_CUDA
   std::size_t available = 0;
   std::size_t total = 0;
-  const cudaError_t status = cudaMemGetInfo(&available, &total);
-  require(status == cudaSuccess, "cannot query the GPU's memory: ", cudaGetErrorString(status));
+  check_cuda(cudaMemGetInfo(&available, &total));
   return available;
 #else
   std::ifstream info("/proc/meminfo");

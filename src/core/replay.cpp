@@ -1,7 +1,6 @@
 #include "core/replay.hpp"
 
-#include <kirac/core/error.hpp>
-#include <kirac/core/portability.hpp>
+#include "core/cuda_calls.hpp"
 
 namespace kirac {
 
@@ -9,21 +8,18 @@ void Replay::operator()(const std::function<void()>& work) {
 #ifdef KOKKOS_ENABLE_CUDA
   // A Kokkos tool would not see the kernels of a graph, and fences between them.
   if (has_run_ && !Kokkos::Tools::profileLibraryLoaded()) {
-    const auto check = [](cudaError_t status) {
-      require(status == cudaSuccess, "cannot replay kernels on the GPU: ", cudaGetErrorString(status));
-    };
     cudaStream_t stream = ExecutionSpace().cuda_stream();
     if (!graph_) {
       cudaGraph_t recorded = nullptr;
       cudaGraphExec_t runnable = nullptr;
-      check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+      check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
       work();
-      check(cudaStreamEndCapture(stream, &recorded));
-      check(cudaGraphInstantiate(&runnable, recorded));
-      check(cudaGraphDestroy(recorded));
+      check_cuda(cudaStreamEndCapture(stream, &recorded));
+      check_cuda(cudaGraphInstantiate(&runnable, recorded));
+      check_cuda(cudaGraphDestroy(recorded));
       graph_ = std::shared_ptr<CUgraphExec_st>(runnable, cudaGraphExecDestroy);
     }
-    check(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph_.get()), stream));
+    check_cuda(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph_.get()), stream));
     return;
   }
 #endif

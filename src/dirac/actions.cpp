@@ -2,50 +2,77 @@
 
 #include <kirac/dirac/clover_term.hpp>
 
+#include "dirac/open_boundary.hpp"
+
 namespace kirac {
 namespace {
 
-/// Lets the checks that follow fail on all ranks or on none.
-void require_same(const GaugeField& gauge, const Boundary& boundary, const std::string& parameters) {
-  gauge.lattice().communicator().require_same(
-      "the action", join(parameters, " and the boundary ", boundary[0], boundary[1], boundary[2], boundary[3]));
+/// Checks what all actions have, and returns the weight of the spatial hops. All later checks fail on all ranks or on
+/// none.
+template <class Parameters>
+double check_common(const GaugeField& gauge, const Parameters& p, const std::string& other_parameters) {
+  const auto [xi0, nu] = p.anisotropy;
+  gauge.lattice().communicator().require_same("the action",
+                                              join("the mass ", p.mass, ", ", other_parameters, ", xi0 ", xi0, ", nu ",
+                                                   nu, " and the boundary ", listed(p.boundary)));
+  require_finite("the mass", p.mass);
+  require(xi0 > 0 && nu > 0 && std::isnormal(nu / xi0), "xi0 and nu must be positive and finite, but are ", xi0,
+          " and ", nu);
+  return nu / xi0;
 }
 
-std::string listed(const std::vector<std::complex<double>>& numbers) {
-  std::string text;
-  for (const std::complex<double> z : numbers) {
-    text += join(z);
+Hop<Double> make_hop(const GaugeField& gauge, const Boundary& boundary, double spatial) {
+  return {LinkField<Double>(gauge), boundary, false, {spatial, spatial, spatial, 1}};
+}
+
+/// The terms of a 4-d matrix whose diagonal is a number.
+std::pair<LocalTerm<Double>, LocalTerm<Double>> with_inverse(double diagonal, double twist) {
+  if (twist == 0) {
+    return {diagonal, 1 / diagonal};
   }
-  return text;
+  const LocalTerm<Double> unit = TwistedTerm<Double>{std::nullopt, twist / diagonal};
+  return {unit.scaled(diagonal), unit.adjoint().scaled(diagonal / (diagonal * diagonal + twist * twist))};
+}
+
+std::pair<LocalTerm<Double>, LocalTerm<Double>> with_inverse(const CloverField<Double>& term, double twist) {
+  if (twist == 0) {
+    return {term, inverse(term)};
+  }
+  return {TwistedTerm<Double>{term, twist}, TwistedTerm<Double>{term, -twist, inverse_square(term, twist)}};
+}
+
+/// Without a clover field if `plain`.
+Dirac<Double> four_dimensional(const GaugeField& gauge, const CloverParameters& p, bool plain) {
+  const double csw_t = p.csw_t.value_or(p.csw);
+  const std::optional<double> cf = p.open ? std::optional(p.open->cf) : std::nullopt;
+  const double spatial = check_common(
+      gauge, p,
+      join("csw ", p.csw, ", csw_t ", csw_t, ", rho ", p.rho, ", mu ", p.twisted_mass, cf ? join(", cF ", *cf) : ""));
+  require_finite("the twisted mass", p.twisted_mass);
+  const double diagonal = 1 + 3 * spatial + p.mass;
+  require(!plain || diagonal != 0, "the diagonal term 4 + mass is singular: the mass is ", p.mass);
+  Hop<Double> hop = make_hop(p.open ? without_boundary_links(gauge) : gauge, p.boundary, spatial);
+  const auto [term, inverted] =
+      plain ? with_inverse(diagonal, p.twisted_mass)
+            : with_inverse(clover_term(gauge, {diagonal, p.csw / p.anisotropy.xi0, csw_t, cf}).shifted(p.rho),
+                           p.twisted_mass);
+  return {std::move(hop), {term, inverted, 1, inverted}, std::nullopt, p.open.has_value()};
 }
 
 Dirac<Double> wilson(const GaugeField& gauge, const WilsonParameters& p) {
-  require_same(gauge, p.boundary, join("the mass ", p.mass));
-  require_finite("the mass", p.mass);
-  const double diagonal = 4 + p.mass;
-  require(diagonal != 0, "the diagonal term 4 + mass is singular: the mass is ", p.mass);
-  return {{LinkField<Double>(gauge), p.boundary}, {diagonal, 1 / diagonal, 1, 1 / diagonal}};
-}
-
-Dirac<Double> clover(const GaugeField& gauge, const CloverParameters& p) {
-  require_same(gauge, p.boundary, join("the mass ", p.mass, ", csw ", p.csw, ", rho ", p.rho));
-  require_finite("the mass", p.mass);
-  Hop<Double> hop{LinkField<Double>(gauge), p.boundary};
-  const CloverField<Double> term = clover_term(gauge, 4 + p.mass, p.csw).shifted(p.rho);
-  const LocalTerm<Double> inverted = inverse(term);
-  return {std::move(hop), {term, inverted, 1, inverted}};
+  return four_dimensional(gauge, {p.mass, 0, 0, 0, p.boundary, p.anisotropy, p.twisted_mass, p.open}, !p.open);
 }
 
 Dirac<Double> domain_wall(const GaugeField& gauge, const ZMobiusParameters& p) {
-  require_same(gauge, p.boundary, join("the mass ", p.mass, ", M5 ", p.m5, ", b ", listed(p.b), ", c ", listed(p.c)));
+  const double spatial = check_common(gauge, p, join("M5 ", p.m5, ", b ", listed(p.b), ", c ", listed(p.c)));
   require_finite("M5", p.m5);
   require(p.b.size() == p.c.size(), "there are ", p.b.size(), " values of b, but ", p.c.size(), " of c");
-  FifthDimension fifth{{}, {p.b, p.c}, p.mass, p.m5};
+  FifthDimension fifth{{}, {p.b, p.c}, p.mass, 1 + 3 * spatial - p.m5};
   for (std::size_t s = 0; s < p.b.size(); ++s) {
     require_finite("b", p.b[s]);
     require_finite("c", p.c[s]);
-    fifth.diagonal.same.push_back((4 - p.m5) * p.b[s] + 1.0);
-    fifth.diagonal.shifted.push_back((4 - p.m5) * p.c[s] - 1.0);
+    fifth.diagonal.same.push_back(fifth.kernel_diagonal * p.b[s] + 1.0);
+    fifth.diagonal.shifted.push_back(fifth.kernel_diagonal * p.c[s] - 1.0);
   }
   const Bidiagonal one = Bidiagonal::identity(fifth.ls());
   const auto quotient = [&](const Bidiagonal& above, const Bidiagonal& below) -> LocalTerm<Double> {
@@ -54,14 +81,14 @@ Dirac<Double> domain_wall(const GaugeField& gauge, const ZMobiusParameters& p) {
   LocalParts<Double> parts{quotient(fifth.diagonal, one), quotient(one, fifth.diagonal),
                            p.b == one.same && p.c == one.shifted ? LocalTerm<Double>(1) : quotient(fifth.weight, one),
                            quotient(fifth.weight, fifth.diagonal)};
-  return {{LinkField<Double>(gauge), p.boundary}, std::move(parts), std::move(fifth)};
+  return {make_hop(gauge, p.boundary, spatial), std::move(parts), std::move(fifth)};
 }
 
 ZMobiusParameters for_each_slice(const GaugeField& gauge, const MobiusParameters& p) {
   gauge.lattice().communicator().require_same("Ls", join(p.ls));
   require(p.ls >= 2 && p.ls <= max_inner_extent, "Ls must be between 2 and ", max_inner_extent, ", but is ", p.ls);
   using Coefficients = std::vector<std::complex<double>>;
-  return {p.mass, p.m5, Coefficients(p.ls, p.b), Coefficients(p.ls, p.c), p.boundary};
+  return {p.mass, p.m5, Coefficients(p.ls, p.b), Coefficients(p.ls, p.c), p.boundary, p.anisotropy};
 }
 
 } // namespace
@@ -80,7 +107,8 @@ ZMobiusParameters& ZMobiusParameters::from_omega(const std::vector<std::complex<
 
 Wilson::Wilson(const GaugeField& gauge, const WilsonParameters& parameters) : Dirac(wilson(gauge, parameters)) {}
 
-Clover::Clover(const GaugeField& gauge, const CloverParameters& parameters) : Dirac(clover(gauge, parameters)) {}
+Clover::Clover(const GaugeField& gauge, const CloverParameters& parameters)
+    : Dirac(four_dimensional(gauge, parameters, false)) {}
 
 ZMobius::ZMobius(const GaugeField& gauge, const ZMobiusParameters& parameters)
     : Dirac(domain_wall(gauge, parameters)) {}
@@ -89,6 +117,7 @@ Mobius::Mobius(const GaugeField& gauge, const MobiusParameters& parameters)
     : ZMobius(gauge, for_each_slice(gauge, parameters)) {}
 
 Shamir::Shamir(const GaugeField& gauge, const ShamirParameters& parameters)
-    : Mobius(gauge, {parameters.mass, parameters.m5, parameters.ls, 1, 0, parameters.boundary}) {}
+    : Mobius(gauge, {parameters.mass, parameters.m5, parameters.ls, 1, 0, parameters.boundary, parameters.anisotropy}) {
+}
 
 } // namespace kirac

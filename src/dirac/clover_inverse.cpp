@@ -73,15 +73,14 @@ struct InvertClover {
   SiteOrder order;
   PackedClover<Double> from;
   Words<double, link_chunk<Double>> to;
+  bool squared;
+  double twist;
 
   KIRAC_INLINE void operator()(Parity parity, int pack, std::int64_t& singular) const {
     for (int chirality = 0; chirality < 2; ++chirality) {
       const auto blocks = from[parity].load(pack, chirality);
       for (int lane = 0; lane < order.pack_size(); ++lane) {
-        ChiralBlock<double> block;
-        for (int k = 0; k < 18; ++k) {
-          block.pairs[k] = {lane_of(blocks.pairs[k].re, lane), lane_of(blocks.pairs[k].im, lane)};
-        }
+        ChiralBlock<double> block = block_in_lane(blocks, lane);
         if (!invert(block)) {
           singular =
               Kokkos::min(singular, order.lexicographic(order.position({parity, pack * order.pack_size() + lane})));
@@ -94,13 +93,20 @@ struct InvertClover {
     }
   }
 
-  KIRAC_INLINE static bool invert(ChiralBlock<double>& block) {
+  KIRAC_INLINE bool invert(ChiralBlock<double>& block) const {
     Matrix a;
     KIRAC_UNROLL
     for (int k = 0; k < 36; ++k) {
       a.entries[k] = Number(block(k / 6, k % 6).re, block(k / 6, k % 6).im);
     }
     Matrix inverse = a;
+    if (squared) {
+      multiply(a, 0, 1, inverse, inverse);
+      for (int i = 0; i < 6; ++i) {
+        a(i, i) += twist * twist;
+      }
+      inverse = a;
+    }
     const bool regular = invert_definite(inverse) || invert_indefinite(inverse, a);
     KIRAC_UNROLL
     for (int k = 0; k < 36; ++k) {
@@ -117,14 +123,12 @@ struct InvertClover {
   }
 };
 
-} // namespace
-
-CloverField<Double> inverse(const CloverField<Double>& clover) {
+CloverField<Double> invert(const CloverField<Double>& clover, bool squared, double twist) {
   CloverField<Double> result(clover.lattice(), CloverFormat::reals36);
   const SiteOrder& order = clover.lattice().order();
   std::int64_t singular = 0;
   reduce_packs("kirac::invert_clover", order,
-               InvertClover{order, PackedClover<Double>(clover), result.values().words()},
+               InvertClover{order, PackedClover<Double>(clover), result.values().words(), squared, twist},
                Kokkos::Min<std::int64_t>(singular));
   const Box whole{{}, order.extents()};
   const double first = clover.lattice().communicator().combine(Combine::min, static_cast<double>(singular));
@@ -133,6 +137,14 @@ CloverField<Double> inverse(const CloverField<Double>& clover) {
     fail("the clover term is singular or not finite at the site (", at.x, ", ", at.y, ", ", at.z, ", ", at.t, ")");
   }
   return result;
+}
+
+} // namespace
+
+CloverField<Double> inverse(const CloverField<Double>& clover) { return invert(clover, false, 0); }
+
+CloverField<Double> inverse_square(const CloverField<Double>& clover, double twist) {
+  return invert(clover, true, twist);
 }
 
 } // namespace kirac

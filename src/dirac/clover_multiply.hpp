@@ -30,6 +30,8 @@ public:
     }
   }
 
+  KIRAC_INLINE explicit operator bool() const { return static_cast<bool>(clover_); }
+
   KIRAC_STAGE const Matrix* stage(Block& block) const {
     auto* const matrices = block.take<Matrix>(Staged && clover_ ? 2 * block.capacity() : 0);
     if (lanes > 1 && clover_.is_plain()) {

@@ -38,32 +38,56 @@ KIRAC_INLINE SpinEntry first_column(int mu, int nu, int chirality) {
 struct BuildClover {
   PackedGauge links;
   PackedClover<Double> clover;
+  SiteOrder order;
   double diagonal;
-  double csw;
+  double spatial;
+  double temporal;
+  bool open;
+  double cf;
+  int first_slice; // the ends of time, in the positions of `order`
+  int last_slice;
 
   KIRAC_INLINE void operator()(Parity parity, int pack) const {
+    Pack<double> weight(1);
+    Pack<double> shift(diagonal);
+    if (open) {
+      const auto time = [&](int lane) {
+        return order.position({parity, pack * order.pack_size() + order.lane(lane)}).t;
+      };
+      weight =
+          make_pack<double>([&](int lane) { return time(lane) == first_slice || time(lane) == last_slice ? 0 : 1; });
+      shift = make_pack<double>([&](int lane) {
+        const int t = time(lane);
+        return t == first_slice || t == last_slice
+                   ? 1
+                   : diagonal + (t == first_slice + 1 || t == last_slice - 1 ? cf - 1 : 0);
+      });
+    }
     // The first block column of each chirality: X and Y of `CloverFormat`.
     Kokkos::Array<Kokkos::Array<MatrixPack<double>, 2>, 2> column{};
-    for (int mu = 0; mu < 3; ++mu) {
+    for (int mu = 0; mu < 3 && (spatial != 0 || temporal != 0); ++mu) {
       for (int nu = mu + 1; nu < 4; ++nu) {
         const MatrixPack<double> strength = field_strength(links, {parity, pack}, mu, nu);
         for (int chirality = 0; chirality < 2; ++chirality) {
           const SpinEntry entry = first_column(mu, nu, chirality);
-          const auto factor = broadcast<double>(times_i(Complex<double>{-csw / 16, 0}, entry.power));
+          const auto factor =
+              weight *
+              broadcast<double>(times_i(Complex<double>{-(nu == 3 ? temporal : spatial) / 16, 0}, entry.power));
           column[chirality][entry.row] = column[chirality][entry.row] + factor * strength;
         }
       }
     }
     for (int chirality = 0; chirality < 2; ++chirality) {
-      clover[parity].store(pack, chirality, assemble(column[chirality][0], column[chirality][1]));
+      clover[parity].store(pack, chirality, assemble(shift, column[chirality][0], column[chirality][1]));
     }
   }
 
-  KIRAC_INLINE ChiralBlock<Pack<double>> assemble(const MatrixPack<double>& x, const MatrixPack<double>& y) const {
+  KIRAC_INLINE static ChiralBlock<Pack<double>> assemble(const Pack<double>& shift, const MatrixPack<double>& x,
+                                                         const MatrixPack<double>& y) {
     ChiralBlock<Pack<double>> block{};
     KIRAC_UNROLL
     for (int i = 0; i < 3; ++i) {
-      block.diagonal(i) = Pack<double>(diagonal) + x(i, i).re;
+      block.diagonal(i) = shift + x(i, i).re;
       KIRAC_UNROLL
       for (int j = 0; j < 3; ++j) {
         block.lower(3 + i, j) = y(i, j);
@@ -72,7 +96,7 @@ struct BuildClover {
         }
       }
     }
-    block.diagonal(3) = Pack<double>(diagonal) - x(0, 0).re;
+    block.diagonal(3) = shift - x(0, 0).re;
     block.complete();
     return block;
   }
@@ -80,15 +104,23 @@ struct BuildClover {
 
 } // namespace
 
-CloverField<Double> clover_term(const GaugeField& gauge, double diagonal, double csw, CloverFormat format) {
+CloverField<Double> clover_term(const GaugeField& gauge, const CloverCoefficients& coefficients, CloverFormat format) {
+  const CloverCoefficients& c = coefficients;
+  const int length = gauge.lattice().extents().t;
+  const int origin = gauge.lattice().box().origin.t;
   gauge.lattice().communicator().together([&] {
-    require_finite("the clover term's diagonal", diagonal);
-    require_finite("csw", csw);
+    require_finite("the clover term's diagonal", c.diagonal);
+    require_finite("csw", c.spatial);
+    require_finite("the temporal csw", c.temporal);
+    require_finite("cF", c.open.value_or(1));
+    require(!c.open || length >= 4, "open boundaries need at least 4 time slices, not ", length);
   });
   const Surround surround(gauge);
   const auto build = [&](const CloverField<Double>& field) {
     for_each_pack("kirac::build_clover", field.lattice().order(),
-                  BuildClover{PackedGauge(surround.links()), PackedClover<Double>(field), diagonal, csw});
+                  BuildClover{PackedGauge(surround.links()), PackedClover<Double>(field), field.lattice().order(),
+                              c.diagonal, c.spatial, c.temporal, c.open.has_value(), c.open.value_or(1), -origin,
+                              length - 1 - origin});
   };
   CloverField<Double> clover(gauge.lattice(), format);
   if (surround.is_copy()) {

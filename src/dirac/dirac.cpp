@@ -6,25 +6,28 @@ namespace {
 template <Precision P>
 LocalParts<P> convert_parts(const LocalParts<Double>& parts) {
   const LocalTerm<P> inverse(parts.inverse);
-  const bool same_clover = parts.inverse.clover() != nullptr && parts.transfer.clover() == parts.inverse.clover();
   return {LocalTerm<P>(parts.diagonal), inverse, LocalTerm<P>(parts.weight),
-          same_clover ? inverse : LocalTerm<P>(parts.transfer)};
+          parts.transfer == parts.inverse ? inverse : LocalTerm<P>(parts.transfer)};
 }
 
 } // namespace
 
 template <Precision P>
-Dirac<P>::Dirac(Hop<P> hop, LocalParts<P> parts, std::optional<FifthDimension> fifth)
-    : hop_(std::move(hop)), parts_(std::move(parts)), fifth_(std::move(fifth)) {
+Dirac<P>::Dirac(Hop<P> hop, LocalParts<P> parts, std::optional<FifthDimension> fifth, bool open)
+    : hop_(std::move(hop)), parts_(std::move(parts)), fifth_(std::move(fifth)), open_(open) {
   for (const std::complex<double> phase : hop_.boundary) {
     require_finite("a boundary phase", phase);
+  }
+  for (const double weight : hop_.weights) {
+    require_finite("a weight of the hop", weight);
   }
 }
 
 template <Precision P>
 Dirac<P>::Dirac(const Dirac<Double>& other, std::optional<LinkFormat> format)
-    : Dirac({LinkField<P>(other.hop().links.expanded(), format), other.hop().boundary, other.hop().dagger},
-            convert_parts<P>(other.parts()), other.fifth_dimension()) {}
+    : Dirac({LinkField<P>(other.hop().links.expanded(), format), other.hop().boundary, other.hop().dagger,
+             other.hop().weights},
+            convert_parts<P>(other.parts()), other.fifth_dimension(), other.is_open()) {}
 
 template <Precision P>
 Product<P> Dirac<P>::weighted_hop(const SpinorField<P>& in, const std::optional<SpinorField<P>>& scratch) const {

@@ -92,14 +92,16 @@ void pack_halo(const Product<P>& product, Parity parity) {
   Kokkos::Array<Complex<Real>, directions> factors;
   for (int direction = 0; direction < directions; ++direction) {
     const std::complex<double> factor =
-        hop_factor(product) * (lattice.ranks().at_edge(direction) ? product.hop->boundary.at(direction / 2) : 1);
+        hop_factor(product, direction / 2) *
+        (lattice.ranks().at_edge(direction) ? product.hop->boundary.at(direction / 2) : 1);
     factors[direction] = {static_cast<Real>(factor.real()), static_cast<Real>(factor.imag())};
   }
   auto* const rows = reinterpret_cast<HaloRow<P>*>(halo.mailbox().outgoing(halo.sizes(sizeof(HaloRow<P>) * inner)));
   const std::int64_t tasks = std::int64_t{halo.parcel_count()} * (on_gpu ? inner : 1);
   require(tasks <= std::numeric_limits<int>::max(), "the halo of the field (", product.field.shape(), ") is too large");
   static const std::string label = join("kirac::pack_halo<", P::name, '>');
-  Kokkos::parallel_for(label, by_argument(Kokkos::RangePolicy<Kokkos::IndexType<int>>(0, tasks)),
+  Kokkos::parallel_for(label,
+                       by_argument(Kokkos::RangePolicy<Kokkos::IndexType<int>>(halo.mailbox().packer(), 0, tasks)),
                        PackHalo<P>{PackedSpinor<P>(product.field, sender), PackedLinks<P>(product.hop->links)[sender],
                                    NeighbourTable(lattice), halo.parcels(sender), rows, factors, sender, Divider(inner),
                                    forward_sign(*product.hop)});

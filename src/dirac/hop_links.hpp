@@ -7,10 +7,10 @@
 
 namespace kirac {
 
-/// The number that multiplies each leg of a product's hop.
+/// The number that multiplies the legs of a product's hop along an axis.
 template <Precision P>
-double hop_factor(const Product<P>& product) {
-  return -0.5 * product.term.factor();
+double hop_factor(const Product<P>& product, int mu) {
+  return -0.5 * product.term.factor() * product.hop->weights.at(mu);
 }
 
 /// The sign of gamma_mu in a forward leg.
@@ -27,19 +27,21 @@ struct alignas(lanes == 1 ? 16 : alignof(Pack<T>)) Link {
   Neighbour neighbour;
 };
 
-/// The links of the hops that end on one parity, with their neighbours, boundary phases and a common factor. A hop that
+/// The links of the hops that end on one parity, with their neighbours, boundary phases and factors. A hop that
 /// leaves through a halo has the phase 0.
 template <Precision P>
 class HopLinks {
 public:
   using Real = typename P::Real;
 
-  HopLinks(const Hop<P>& hop, Parity parity, double factor)
-      : links_(PackedLinks<P>(hop.links)[parity]), neighbours_(hop.links.lattice()), parity_(parity),
-        packs_(hop.links.lattice().order().packs_per_parity()),
-        slice_packs_(hop.links.lattice().order().interior_slice()), factor_(static_cast<Real>(factor)) {
+  HopLinks(const Product<P>& product, Parity parity)
+      : links_(PackedLinks<P>(product.hop->links)[parity]), neighbours_(product.field.lattice()), parity_(parity),
+        packs_(product.field.lattice().order().packs_per_parity()),
+        slice_packs_(product.field.lattice().order().interior_slice()) {
     for (int mu = 0; mu < 4; ++mu) {
-      const std::complex<double> phase = hop.links.lattice().ranks().halos().at(mu) ? 0 : hop.boundary.at(mu);
+      const std::complex<double> phase =
+          product.field.lattice().ranks().halos().at(mu) ? 0 : product.hop->boundary.at(mu);
+      factors_[mu] = static_cast<Real>(hop_factor(product, mu));
       phases_[mu] = {static_cast<Real>(phase.real()), static_cast<Real>(phase.imag())};
       twisted_ = twisted_ || phase.imag() != 0;
     }
@@ -72,7 +74,8 @@ public:
       link.u = MatrixPack<Real>::from([&](int i, int j) { return plain.factor * plain.u(i, j); });
     } else {
       link.neighbour = neighbours_(parity_, pack, direction);
-      links_.load_two_rows(link.u, pack, direction, Pack<Real>(factor_) * phase_of(link.neighbour, direction).re);
+      links_.load_two_rows(link.u, pack, direction,
+                           Pack<Real>(factors_[direction / 2]) * phase_of(link.neighbour, direction).re);
     }
   }
 
@@ -82,7 +85,8 @@ public:
 
 private:
   KIRAC_INLINE Link<Real> fetch(int pack, int direction, LinkFormat format, bool twisted) const {
-    Link<Real> link{links_.load(pack, direction, format), Pack<Real>(factor_), neighbours_(parity_, pack, direction)};
+    Link<Real> link{links_.load(pack, direction, format), Pack<Real>(factors_[direction / 2]),
+                    neighbours_(parity_, pack, direction)};
     if (twisted) {
       link.u = phase_of(link.neighbour, direction) * link.u;
     } else {
@@ -106,7 +110,7 @@ private:
   Parity parity_;
   int packs_;
   int slice_packs_;
-  Real factor_;
+  Kokkos::Array<Real, 4> factors_{};
   Kokkos::Array<Complex<Real>, 4> phases_{};
   bool twisted_ = false;
 };

@@ -20,7 +20,7 @@ public:
   static constexpr int scratch_per_pack = Staged ? directions * sizeof(Link<Real>) : 0;
 
   HopSource(const Product<P>& product, Parity parity, Region region)
-      : field_(product.field, opposite(parity)), links_(*product.hop, parity, hop_factor(product)),
+      : field_(product.field, opposite(parity)), links_(product, parity),
         halo_(region == Region::boundary ? HopHalo<P>(product.field.lattice(), parity) : HopHalo<P>()),
         inner_(product.field.shape().inner()), sign_(forward_sign(*product.hop)) {}
 
@@ -29,6 +29,9 @@ public:
     if constexpr (Staged) {
       block.for_each_task(directions, [&](int site, int direction) {
         links_.stage(links[block.slot(site, direction, directions)], block.first_pack() + site, direction);
+        if (on_gpu && halo_) {
+          halo_.prefetch(block.first_pack() + site, direction, inner_);
+        }
       });
     }
     return links;

@@ -36,6 +36,16 @@ Product<P> Schur<P>::hop_after(const Hop<P>& hop, const LocalTerm<P>& term, cons
 
 template <Precision P>
 Stencil<P> Schur<P>::pending(const SpinorField<P>& in, bool dagger) const {
+  Stencil<P> stencil = last_kernel(in, dagger);
+  if (stencil.matrix_term().twisted() == nullptr) {
+    return stencil;
+  }
+  evaluate(own(), stencil);
+  return Product<P>(own());
+}
+
+template <Precision P>
+Stencil<P> Schur<P>::last_kernel(const SpinorField<P>& in, bool dagger) const {
   require_shape("the input", in.shape(), shape_);
   const auto turned = [=](const auto& term) { return dagger ? term.adjoint() : term; };
   const Hop<P> hop = turned(dirac_.hop());

@@ -3,6 +3,7 @@
 #include "blas/functors.hpp"
 #include "core/instantiate.hpp"
 #include "dirac/stencil_launch.hpp"
+#include "dirac/twisted_multiply.hpp"
 
 namespace kirac {
 namespace {
@@ -21,6 +22,11 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
   if (const auto* clover = product.term.clover()) {
     check_lattice("clover term's", clover->lattice());
   }
+  if (const auto* twisted = product.term.twisted()) {
+    for (const auto& clover : {twisted->clover, twisted->scale}) {
+      check_lattice("clover term's", clover ? clover->lattice() : shape.lattice);
+    }
+  }
   if (const auto* fifth = product.term.fifth()) {
     require(fifth->ls() == shape.ls, "the fifth-dimension term has Ls ", fifth->ls(), ", but the field has ", shape.ls);
   }
@@ -28,9 +34,11 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
 
 template <Precision P>
 void launch(const SpinorField<P>& out, const Stencil<P>& stencil) {
-  if (stencil.main.hop) {
+  if (stencil.matrix_term().twisted() != nullptr) {
+    launch_twisted(out, stencil);
+  } else if (stencil.main.hop) {
     launch_hop(stencil, NoReduction{}, Copy{}, out);
-  } else if (matrix_term(stencil).fifth() != nullptr) {
+  } else if (stencil.matrix_term().fifth() != nullptr) {
     launch_with_sweep<FieldSource<P>>(stencil, NoReduction{}, Copy{}, out);
   } else {
     choose_staging(stencil, [&]<bool Staged>(std::bool_constant<Staged>) {

@@ -10,54 +10,48 @@ namespace kirac {
 /// Stands in for the `Reduction` of a functor that has no sums.
 struct NoReduction {};
 
-/// The term of a stencil that is not just a number, if there is one.
-template <Precision P>
-const LocalTerm<P>& matrix_term(const Stencil<P>& stencil) {
-  return stencil.addend && !stencil.addend->term.is_number() ? stencil.addend->term : stencil.main.term;
-}
-
 template <Precision P>
 Placement placement_of(const Stencil<P>& stencil) {
   if (!stencil.main.term.is_number()) {
     return Placement::source;
   }
-  return matrix_term(stencil).is_number() ? Placement::nothing : Placement::addend;
+  return stencil.matrix_term().is_number() ? Placement::nothing : Placement::addend;
 }
 
 /// The registers for a GPU thread that ran fastest on an H100: the fewest at which the kernel hardly spills.
-template <Precision P, class Source, class Sink>
+template <Precision P, class Source, class Term, class Sink>
 constexpr int register_cap() {
   constexpr int streams = Sink::bytes / SpinorField<P>::bytes_per_vector;
   constexpr bool holds_links = Source::hops && !Source::staged;
   if (std::same_as<P, Double>) {
     return 168;
   }
-  if (streams >= 8 || (holds_links && !is_fixed_point<P>)) {
+  if (streams >= 8 || requires { Term::keeps_its_input; } || (holds_links && !is_fixed_point<P>)) {
     return 128;
   }
   return streams >= 5 || holds_links ? 96 : 80;
 }
 
 /// The team size that leaves few of a multiprocessor's registers unused.
-template <Precision P, class Source, class Sink>
+template <Precision P, class Source, class Term, class Sink>
 constexpr int most_threads() {
   if (Source::hops && !Source::staged) {
     return 128;
   }
-  return register_cap<P, Source, Sink>() == 128 ? 96 : max_team_size;
+  return register_cap<P, Source, Term, Sink>() == 128 ? 96 : max_team_size;
 }
 
 template <class Source, class Term, class Sink, Precision P>
 BlockNeeds needs_of(const Stencil<P>& stencil) {
   const int inner = stencil.main.field.shape().inner();
-  const LocalTerm<P>& term = matrix_term(stencil);
+  const LocalTerm<P>& term = stencil.matrix_term();
   const int matrices = (directions * 12 + (term.clover() != nullptr ? 72 : 0)) * sizeof(typename P::Word);
   const int vectors = (SpinorField<P>::bytes_per_vector * (stencil.addend ? 2 : 1) + Sink::bytes) * inner;
   return {.scratch_per_pack = Source::scratch_per_pack + Term::scratch_per_pack(term, inner) +
                               Tally<Sink::sums>::scratch_per_pack(inner),
           .scratch_per_block = Term::scratch_per_block(inner),
           .traffic_per_pack = Source::hops ? (matrices + vectors) * lanes : 0,
-          .most_threads = most_threads<P, Source, Sink>()};
+          .most_threads = most_threads<P, Source, Term, Sink>()};
 }
 
 template <class Source, class Term, Precision P, class Reduce, class Functor, Precision... Q>
@@ -75,9 +69,9 @@ void launch_stencil(const Stencil<P>& stencil, const Reduce& reduction, const Fu
   const auto launch = [&](Parity parity, const Partials<Sink::sums>& partials) {
     const auto addend = stencil.addend ? FieldSource<P>(*stencil.addend, parity) : FieldSource<P>();
     const auto launch_on = [&](const BlockPlan& plan, Region region, const Partials<Sink::sums>& sums) {
-      plan.launch<register_cap<P, Source, Sink>()>(
+      plan.launch<register_cap<P, Source, Term, Sink>()>(
           label, StencilKernel<P, Source, Term, Sink>{plan, Source(stencil.main, parity, region), addend,
-                                                      Term(matrix_term(stencil), parity), placement_of(stencil),
+                                                      Term(stencil.matrix_term(), parity), placement_of(stencil),
                                                       fuse(functor, shape, parity, fields...), sums});
     };
     const auto launch_interior = [&] { launch_on(interior, Region::interior, partials); };
@@ -103,7 +97,7 @@ void launch_stencil(const Stencil<P>& stencil, const Reduce& reduction, const Fu
 template <class Source, Precision P, class... Sink>
 void launch_with_sweep(const Stencil<P>& stencil, const Sink&... sink) {
   using Real = typename P::Real;
-  if (matrix_term(stencil).fifth()->is_complex()) {
+  if (stencil.matrix_term().fifth()->is_complex()) {
     launch_stencil<Source, FifthSweep<P, Complex<Real>>>(stencil, sink...);
   } else {
     launch_stencil<Source, FifthSweep<P, Real>>(stencil, sink...);
@@ -132,7 +126,7 @@ void launch_4d_hop(const Stencil<P>& stencil, const Sink&... sink) {
 /// Hands the result of a one-kernel stencil that hops to the functor, as its first stream.
 template <Precision P, class... Sink>
 void launch_hop(const Stencil<P>& stencil, const Sink&... sink) {
-  if (matrix_term(stencil).fifth() != nullptr) {
+  if (stencil.matrix_term().fifth() != nullptr) {
     launch_with_sweep<HopSource<P, true>>(stencil, sink...);
   } else {
     launch_4d_hop(stencil, sink...);

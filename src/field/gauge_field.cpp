@@ -41,6 +41,12 @@ GaugeField::GaugeField(const Lattice& lattice)
   set_unit(*this);
 }
 
+GaugeField copy_of(const GaugeField& gauge) {
+  GaugeField copy(gauge.lattice());
+  Kokkos::deep_copy(ExecutionSpace(), copy.values().view(), gauge.values().view());
+  return copy;
+}
+
 GaugeField tile(const GaugeField& gauge, const Lattice& lattice) {
   const Lattice& small = gauge.lattice();
   const Coord period = small.extents();

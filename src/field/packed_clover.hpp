@@ -76,6 +76,15 @@ private:
   }
 };
 
+KIRAC_INLINE ChiralBlock<double> block_in_lane(const ChiralBlock<Pack<double>>& blocks, int lane) {
+  ChiralBlock<double> block;
+  KIRAC_UNROLL
+  for (int k = 0; k < 18; ++k) {
+    block.pairs[k] = {lane_of(blocks.pairs[k].re, lane), lane_of(blocks.pairs[k].im, lane)};
+  }
+  return block;
+}
+
 /// A clover field as kernels see it.
 template <Precision P>
 class PackedClover {

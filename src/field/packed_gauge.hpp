@@ -70,6 +70,18 @@ public:
     return walk<Length>(x, path);
   }
 
+  /// The sum of the paths of three steps from x + mu back to x, by way of the first `axes` axes.
+  KIRAC_INLINE MatrixPack<double> staples(const Place& x, int mu, int axes = 4) const {
+    const Place end = step(x, 2 * mu);
+    MatrixPack<double> sum{};
+    for (int side = 0; side < 2 * axes; ++side) {
+      if (side / 2 != mu) {
+        sum = sum + transport(end, Kokkos::Array<int, 3>{side, 2 * mu + 1, side ^ 1});
+      }
+    }
+    return sum;
+  }
+
 private:
   using Values = Stored<double, 9>;
 

@@ -31,6 +31,7 @@ struct Face {
   int direction; ///< from which it arrives
   Box from;
   Coord to;
+  std::optional<Parity> only = std::nullopt;
 };
 
 void pass_links(const Lattice& lattice, const GaugeField& field, std::initializer_list<Face> faces, int first_axis,
@@ -46,7 +47,7 @@ void pass_links(const Lattice& lattice, const GaugeField& field, std::initialize
   for (const Face& face : faces) {
     const Box box = face.from;
     Kokkos::parallel_for(
-        "kirac::pack_links", WideRange(0, box.volume()), KOKKOS_LAMBDA(std::int64_t i) {
+        "kirac::pack_links", WideRange(mailbox.packer(), 0, box.volume()), KOKKOS_LAMBDA(std::int64_t i) {
           const Site site = links.order().site(box.position(i));
           for (int k = 0; k < axes; ++k) {
             outgoing[i * axes + k] = links.load(site, first_axis + k);
@@ -58,16 +59,20 @@ void pass_links(const Lattice& lattice, const GaugeField& field, std::initialize
   const Link* incoming = reinterpret_cast<const Link*>(mailbox.incoming());
   for (const Face& face : faces) {
     const Box box{face.to, face.from.extents};
+    const bool both = !face.only;
+    const Parity only = face.only.value_or(Parity::even);
     Kokkos::parallel_for(
         "kirac::unpack_links", WideRange(0, box.volume()), KOKKOS_LAMBDA(std::int64_t i) {
           const Site site = links.order().site(box.position(i));
-          for (int k = 0; k < axes; ++k) {
+          for (int k = 0; k < axes && (both || site.parity == only); ++k) {
             links.store(site, first_axis + k, incoming[i * axes + k]);
           }
         });
     incoming += box.volume() * axes;
   }
 }
+
+Box last_layer(const Box& box, int mu) { return box.layer(mu, box.origin[mu] + box.extents[mu] - 1); }
 
 GaugeField wider_field(const Lattice& lattice) {
   const SiteOrder& order = lattice.order();
@@ -114,21 +119,37 @@ void Surround::copy_out(const Storage<double, gauge_chunk>& from, const Storage<
   copy_sites(links_.lattice().order(), from.words(), lattice_.order(), to.words(), own().extents);
 }
 
+void Surround::keep(const GaugeField& gauge) const {
+  if (is_copy()) {
+    copy_out(links_.values(), gauge.values());
+  }
+}
+
+GaugeField Surround::spare() const { return is_copy() ? wider_field(lattice_) : GaugeField(lattice_); }
+
 GaugeField with_entering_links(const GaugeField& gauge) {
   const Lattice& lattice = gauge.lattice();
   if (!lattice.ranks().has_halos()) {
     return gauge;
   }
-  GaugeField copy(lattice);
-  Kokkos::deep_copy(ExecutionSpace(), copy.values().view(), gauge.values().view());
-  const Box box = lattice.order().box();
+  GaugeField copy = copy_of(gauge);
   for (int mu = 0; mu < 4; ++mu) {
     if (lattice.ranks().halos().at(mu)) {
-      const Box last = box.layer(mu, box.origin[mu] + box.extents[mu] - 1);
+      const Box last = last_layer(lattice.box(), mu);
       pass_links(lattice, copy, {{2 * mu + 1, last, last.origin}}, mu, 1);
     }
   }
   return copy;
+}
+
+void return_entering_links(const GaugeField& gauge, Parity parity) {
+  const Lattice& lattice = gauge.lattice();
+  for (int mu = 0; mu < 4; ++mu) {
+    if (lattice.ranks().halos().at(mu)) {
+      const Box last = last_layer(lattice.box(), mu);
+      pass_links(lattice, gauge, {{2 * mu, last, last.origin, parity}}, mu, 1);
+    }
+  }
 }
 
 } // namespace kirac

@@ -27,6 +27,12 @@ public:
   /// Copies this rank's sites from a field on the lattice of `links()` to one on the split lattice.
   void copy_out(const Storage<double, gauge_chunk>& from, const Storage<double, gauge_chunk>& to) const;
 
+  /// Brings changes to `links()` back to the field that this was made from.
+  void keep(const GaugeField& gauge) const;
+
+  /// Collective. Another field like `links()`.
+  GaugeField spare() const;
+
 private:
   Lattice lattice_;
   GaugeField links_;
@@ -35,5 +41,8 @@ private:
 /// Collective. A field in which the links that lead forwards out of this rank's box are those that lead into it from
 /// below. A step back that wraps around the box then finds the right link.
 GaugeField with_entering_links(const GaugeField& gauge);
+
+/// Collective. Undoes that in place, for the links that start on one parity.
+void return_entering_links(const GaugeField& gauge, Parity parity);
 
 } // namespace kirac

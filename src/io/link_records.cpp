@@ -10,8 +10,8 @@ void decode(const Records& records, const GaugeAccessor& links, const LinkEncodi
         const std::uint32_t* const words = records.at(at);
         for (int mu = 0; mu < 4; ++mu) {
           auto u = ColourMatrix<double>::from([&](int row, int column) {
-            const int real = 6 * (mu * encoding.rows + (row < encoding.rows ? row : 0)) + 2 * column;
-            return Complex<double>{encoding.real.decode(words, real), encoding.real.decode(words, real + 1)};
+            return encoding.real.decode_complex(words,
+                                                3 * (mu * encoding.rows + (row < encoding.rows ? row : 0)) + column);
           });
           if (encoding.rows == 2) {
             complete_third_row(u);
@@ -29,8 +29,8 @@ void encode(const Records& records, const GaugeAccessor& links, const RealFormat
         for (int mu = 0; mu < 4; ++mu) {
           const ColourMatrix<double> u = links.load(site, mu);
           KIRAC_UNROLL
-          for (int k = 0; k < 18; ++k) {
-            real.encode(words, 18 * mu + k, k % 2 == 0 ? u.entries[k / 2].re : u.entries[k / 2].im);
+          for (int k = 0; k < 9; ++k) {
+            real.encode_complex(words, 9 * mu + k, u.entries[k]);
           }
         }
       });

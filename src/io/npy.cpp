@@ -1,6 +1,6 @@
 #include <kirac/io/npy.hpp>
 
-#include "io/files.hpp"
+#include "io/npy_columns.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -32,14 +32,6 @@ Lengths axes_of(const Shape& shape) {
   return lengths;
 }
 
-std::string tuple(const Lengths& axes) {
-  std::string text;
-  for (const std::int64_t length : axes) {
-    text += (text.empty() ? "" : ", ") + std::to_string(length);
-  }
-  return '(' + text + ')';
-}
-
 struct Header {
   std::size_t size;
   std::size_t real_size;
@@ -58,7 +50,8 @@ std::string_view value_of(std::string_view dictionary, std::string_view key, std
 }
 
 Header parse_header(std::string_view start) {
-  require(start.size() >= 12 && start.starts_with(magic), "it is not a NumPy .npy file");
+  require(is_npy(start), "it is not a NumPy .npy file");
+  require(start.size() >= 12, "its header is truncated");
   const std::size_t length_size = start[6] == 1 ? 2 : 4;
   std::uint32_t length = 0;
   std::memcpy(&length, &start[8], length_size);
@@ -114,10 +107,13 @@ std::int64_t whole_index(std::int64_t k, const std::vector<SlabAxis>& axes) {
   return index;
 }
 
-HostArray read_values(const InputFile& file, const Shape& shape) {
-  const Header header = parse_header(file.bytes(0, header_limit));
-  require(header.axes == axes_of(shape), "its shape is ", tuple(header.axes), ", but a field (", shape, ") needs ",
-          tuple(axes_of(shape)));
+SpinorField<Double> read_field(const InputFile& file, const Header& header, const Shape& shape) {
+  Lengths lengths = header.axes;
+  if (lengths.size() == 7 && lengths[0] == 1) {
+    lengths.erase(lengths.begin());
+  }
+  require(lengths == axes_of(shape.checked()), "its shape is ", listed(header.axes), ", but a field (", shape,
+          ") needs ", listed(axes_of(shape)));
   const std::size_t element_size = header.real_size * (header.complex ? 2 : 1);
   const std::uint64_t expected = 12 * shape.lattice.volume() * shape.inner() * element_size;
   const std::uint64_t held = file.size() - header.size;
@@ -149,11 +145,14 @@ HostArray read_values(const InputFile& file, const Shape& shape) {
       values[header.fortran_order ? reversed_index(k, slab.axes) : k] = value;
     }
   });
-  return values;
+  bytes = std::vector<std::byte>();
+  SpinorField<Double> field(shape);
+  from_host(field, values);
+  return field;
 }
 
 std::string header_text(const Shape& shape) {
-  std::string dictionary = "{'descr': '<c16', 'fortran_order': False, 'shape': " + tuple(axes_of(shape)) + ", }";
+  std::string dictionary = "{'descr': '<c16', 'fortran_order': False, 'shape': " + listed(axes_of(shape)) + ", }";
   constexpr std::size_t prefix_size = 10;
   constexpr std::size_t alignment = 64;
   dictionary.append(alignment - 1 - (prefix_size + dictionary.size()) % alignment, ' ').push_back('\n');
@@ -163,12 +162,19 @@ std::string header_text(const Shape& shape) {
 
 } // namespace
 
+bool is_npy(std::string_view start) { return start.starts_with(magic); }
+
+SpinorField<Double> read_npy_columns(const InputFile& file, const Lattice& lattice) {
+  const Header header = parse_header(file.bytes(0, header_limit));
+  const std::int64_t columns = header.axes.size() == 7 ? header.axes[0] : 1;
+  require(columns >= 1 && columns <= max_inner_extent, "it has ", columns, " columns, and the limit is ",
+          max_inner_extent);
+  return read_field(file, header, {.lattice = lattice, .columns = static_cast<int>(columns)});
+}
+
 SpinorField<Double> read_npy(const std::filesystem::path& path, const Shape& shape) {
   return read_file(path, shape.lattice.communicator(), [&](const InputFile& file) {
-    const HostArray values = read_values(file, shape.checked());
-    SpinorField<Double> field(shape);
-    from_host(field, values);
-    return field;
+    return read_field(file, parse_header(file.bytes(0, header_limit)), shape);
   });
 }
 

@@ -43,8 +43,12 @@ void in_parts(const Lattice& lattice, int site_size, const Move& move) {
 } // namespace
 
 void read_records(const InputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,
-                  const UseRecords& use) {
-  const auto slab = file.open(slab_of(offset, lattice, site_size));
+                  const UseRecords& use, Fastest fastest) {
+  Slab part = slab_of(offset, lattice, site_size);
+  if (fastest == Fastest::z) {
+    std::swap(part.axes[1], part.axes[3]);
+  }
+  const auto slab = file.open(part);
   in_parts(lattice, site_size, [&](const Records& records, const auto& device, const auto& host, auto bytes) {
     slab->read(bytes);
     Kokkos::deep_copy(device, host);

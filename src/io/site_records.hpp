@@ -3,6 +3,7 @@
 // Fields in files: one record for each site, with t slowest and x fastest. They pass through a buffer of a few time
 // slices, in which kernels convert and check them.
 
+#include <kirac/core/complex.hpp>
 #include <kirac/lattice/lattice.hpp>
 
 #include "io/files.hpp"
@@ -17,6 +18,15 @@ struct RealFormat {
 
   KIRAC_INLINE std::uint32_t in_order(std::uint32_t word) const {
     return big_endian ? Kokkos::Experimental::byteswap_builtin(word) : word;
+  }
+
+  KIRAC_INLINE Complex<double> decode_complex(const std::uint32_t* words, int number) const {
+    return {decode(words, 2 * number), decode(words, 2 * number + 1)};
+  }
+
+  KIRAC_INLINE void encode_complex(std::uint32_t* words, int number, const Complex<double>& z) const {
+    encode(words, 2 * number, z.re);
+    encode(words, 2 * number + 1, z.im);
   }
 
   KIRAC_INLINE double decode(const std::uint32_t* words, int real) const {
@@ -49,9 +59,12 @@ struct Records {
 
 using UseRecords = std::function<void(const Records&)>;
 
+/// The order of the sites within a time slice. `Records::at` is for x fastest.
+enum class Fastest : std::uint8_t { x, z };
+
 /// Collective. Calls `use` for consecutive parts of the records that start at an offset.
 void read_records(const InputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,
-                  const UseRecords& use);
+                  const UseRecords& use, Fastest fastest = Fastest::x);
 
 /// Collective. Calls `make` and then `made` for consecutive parts of the records, and writes them.
 void write_records(const OutputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,

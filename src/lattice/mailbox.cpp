@@ -7,16 +7,9 @@
 #include <numeric>
 
 namespace kirac {
-namespace {
-
-ExecutionSpace copy_stream() {
-  return on_gpu ? Kokkos::Experimental::partition_space(ExecutionSpace(), std::vector{1}).front() : ExecutionSpace();
-}
-
-} // namespace
 
 Mailbox::Mailbox(RankGrid ranks)
-    : ranks_(std::move(ranks)), copier_(copy_stream()),
+    : ranks_(std::move(ranks)),
       staged_(ranks_.communicator().size() > 1 && !ranks_.communicator().network()->reaches_fields()) {}
 
 std::byte* Mailbox::outgoing(const Sizes& sizes) {
@@ -36,18 +29,18 @@ std::byte* Mailbox::outgoing(const Sizes& sizes) {
     incoming_ = incoming;
   }
   sizes_ = sizes;
+  side_.follow_default();
   return outgoing_.data();
 }
 
 void Mailbox::exchange(const std::function<void()>& meanwhile) {
-  ExecutionSpace().fence("kirac::halo: packed");
   // A GPU works while the host sends. A CPU must send first.
   if (on_gpu) {
     meanwhile();
   }
   const auto copy = [&](const auto& to, const auto& from, std::size_t first, std::size_t size) {
     const std::pair part{first, first + size};
-    Kokkos::deep_copy(copier_, Kokkos::subview(to, part), Kokkos::subview(from, part));
+    Kokkos::deep_copy(packer(), Kokkos::subview(to, part), Kokkos::subview(from, part));
   };
   std::byte* const source = staged_ ? staged_outgoing_.data() : outgoing_.data();
   std::byte* const target = staged_ ? staged_incoming_.data() : incoming_.data();
@@ -66,7 +59,7 @@ void Mailbox::exchange(const std::function<void()>& meanwhile) {
       received.push_back({{target + first, size}, ranks_.neighbour(direction), direction});
     }
   }
-  copier_.fence("kirac::halo: copied");
+  packer().fence("kirac::halo: copied");
 
   const std::function<void()> on_cpu = on_gpu ? [] {} : meanwhile;
   sent.empty() ? on_cpu() : ranks_.communicator().network()->exchange(sent, received, on_cpu);
@@ -74,7 +67,7 @@ void Mailbox::exchange(const std::function<void()>& meanwhile) {
     for (const Message& message : received) {
       copy(incoming_, staged_incoming_, message.bytes.data() - target, message.bytes.size());
     }
-    copier_.fence("kirac::halo: arrived");
+    packer().fence("kirac::halo: arrived");
   }
 }
 

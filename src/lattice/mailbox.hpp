@@ -2,6 +2,8 @@
 
 #include <kirac/lattice/rank_grid.hpp>
 
+#include "core/side_stream.hpp"
+
 namespace kirac {
 
 /// Passes the faces of a box to the neighbouring ranks. Its buffers only grow, so an iteration allocates nothing.
@@ -15,7 +17,10 @@ public:
   /// Collective. Prepares an exchange, and returns where kernels put what each neighbour will find in its `incoming`.
   std::byte* outgoing(const Sizes& sizes);
 
-  /// Collective. Waits for the kernels so far, and returns when `incoming` is complete. `meanwhile` queues kernels that
+  /// Where those kernels run. They see all that was queued before `outgoing`.
+  const ExecutionSpace& packer() const { return side_.space(); }
+
+  /// Collective. Returns when `incoming` is complete. `meanwhile` queues kernels that
   /// run while the faces travel.
   void exchange(const std::function<void()>& meanwhile);
 
@@ -26,7 +31,7 @@ private:
   using Pinned = Kokkos::View<std::byte*, Kokkos::SharedHostPinnedSpace>;
 
   RankGrid ranks_;
-  ExecutionSpace copier_; // on a GPU, a stream beside that of the kernels
+  SideStream side_;
   bool staged_;
   Sizes sizes_{};
   Buffer outgoing_;

@@ -128,21 +128,10 @@ struct UpdateLinks {
   Parity parity;
   int mu;
 
-  KIRAC_INLINE MatrixPack<double> staples(const Place& x) const {
-    const Place end = links.step(x, 2 * mu);
-    MatrixPack<double> sum{};
-    for (int side = 0; side < directions; ++side) {
-      if (side / 2 != mu) {
-        sum = sum + links.transport(end, Kokkos::Array<int, 3>{side, 2 * mu + 1, side ^ 1});
-      }
-    }
-    return sum;
-  }
-
   KIRAC_FLATTEN void operator()(int pack) const {
     const Place x{parity, pack};
     MatrixPack<double> u = links.link(x, mu);
-    MatrixPack<double> loops = product(u, staples(x));
+    MatrixPack<double> loops = product(u, links.staples(x, mu));
     KIRAC_UNROLL
     for (int subgroup = 0; subgroup < 3; ++subgroup) {
       const int i = subgroup / 2;
@@ -174,12 +163,6 @@ void update_all(const Surround& surround, const Choice& choice) {
   }
 }
 
-void keep(const Surround& surround, const GaugeField& gauge) {
-  if (surround.is_copy()) {
-    surround.copy_out(surround.links().values(), gauge.values());
-  }
-}
-
 } // namespace
 
 Heatbath::Heatbath(double beta, std::uint64_t seed, int overrelaxations)
@@ -198,13 +181,13 @@ void Heatbath::sweep(const GaugeField& gauge) {
   for (int pass = 0; pass < overrelaxations_; ++pass) {
     update_all(surround, Reflect{});
   }
-  keep(surround, gauge);
+  surround.keep(gauge);
 }
 
 void overrelax(const GaugeField& gauge) {
   const Surround surround(gauge);
   update_all(surround, Reflect{});
-  keep(surround, gauge);
+  surround.keep(gauge);
 }
 
 } // namespace kirac

@@ -3,69 +3,55 @@
 #include "core/sums.hpp"
 #include "field/packed_gauge.hpp"
 #include "field/surround.hpp"
-#include "lattice/site_loops.hpp"
 
 namespace kirac {
 namespace {
 
-/// The sum of `trace(links, site)` over the sites of a box.
-template <class Trace>
-double sum_over(const char* label, const GaugeField& gauge, const Box& box, const Trace& trace) {
-  const PackedGauge links(gauge);
-  const SiteOrder order = gauge.lattice().order();
-  const bool all = box.extents == order.box().extents;
-  Sums<1> total;
-  reduce_packs(
-      label, order,
-      KOKKOS_LAMBDA(Parity parity, int pack, Sums<1>& sum) {
-        const Pack<double> value = trace(links, Place{parity, pack});
-        for (int lane = 0; lane < order.pack_size(); ++lane) {
-          if (all || box.holds(order.position({parity, pack * order.pack_size() + lane}))) {
-            sum[0] += lane_of(value, lane);
-          }
-        }
-      },
-      SumsReducer(total));
-  return total[0];
-}
+/// Sums the real traces of the plaquettes and of the links that start in a box.
+struct SumTraces {
+  PackedGauge links;
+  SiteOrder order;
+  Box box;
+  bool all;
 
-double mean(const Lattice& lattice, double sum_here) {
-  return lattice.communicator().combine(Combine::sum, sum_here) / static_cast<double>(lattice.volume());
-}
+  KIRAC_FLATTEN void operator()(int pack, Sums<2>& sums) const {
+    add({Parity::even, pack}, sums);
+    add({Parity::odd, pack}, sums);
+  }
 
-struct Plaquettes {
-  KIRAC_FLATTEN Pack<double> operator()(const PackedGauge& links, const Place& x) const {
-    Pack<double> sum(0);
-    for (int mu = 0; mu < 3; ++mu) {
+  KIRAC_STAGE void add(const Place& x, Sums<2>& sums) const {
+    Pack<double> plaquettes(0);
+    Pack<double> traces(0);
+    for (int mu = 0; mu < 4; ++mu) {
+      const MatrixPack<double> first = links.link(x, mu);
+      traces += real_trace(first);
       for (int nu = mu + 1; nu < 4; ++nu) {
-        const auto one_way = links.link(x, mu) * links.link(links.step(x, 2 * mu), nu);
-        const auto other_way = links.link(x, nu) * links.link(links.step(x, 2 * nu), mu);
-        sum += real_trace(one_way * adjoint(other_way));
+        const auto one_way = product(first, links.link(links.step(x, 2 * mu), nu));
+        const auto other_way = product(links.link(x, nu), links.link(links.step(x, 2 * nu), mu));
+        plaquettes += real_trace(one_way * adjoint(other_way));
       }
     }
-    return sum;
-  }
-};
-
-struct Links {
-  KIRAC_FLATTEN Pack<double> operator()(const PackedGauge& links, const Place& x) const {
-    Pack<double> sum(0);
-    for (int mu = 0; mu < 4; ++mu) {
-      sum += real_trace(links.link(x, mu));
+    for (int lane = 0; lane < order.pack_size(); ++lane) {
+      if (all || box.holds(order.position({x.parity, x.pack * order.pack_size() + lane}))) {
+        sums[0] += lane_of(plaquettes, lane);
+        sums[1] += lane_of(traces, lane);
+      }
     }
-    return sum;
   }
 };
 
 } // namespace
 
-double plaquette(const GaugeField& gauge) {
+GaugeMeans gauge_means(const GaugeField& gauge) {
   const Surround surround(gauge);
-  return mean(gauge.lattice(), sum_over("kirac::plaquette", surround.links(), surround.own(), Plaquettes{})) / 18;
-}
-
-double link_trace(const GaugeField& gauge) {
-  return mean(gauge.lattice(), sum_over("kirac::link_trace", gauge, gauge.lattice().box(), Links{})) / 12;
+  const SiteOrder& order = surround.links().lattice().order();
+  Sums<2> sums;
+  Kokkos::parallel_reduce("kirac::plaquette", order.packs_per_parity(),
+                          SumTraces{PackedGauge(surround.links()), order, surround.own(), !surround.is_copy()},
+                          SumsReducer(sums));
+  gauge.lattice().communicator().combine(Combine::sum, {sums.values.data(), 2});
+  const auto volume = static_cast<double>(gauge.lattice().volume());
+  return {sums[0] / volume / 18, sums[1] / volume / 12};
 }
 
 } // namespace kirac

@@ -1,6 +1,7 @@
 #include <kirac/physics/propagator.hpp>
 
 #include <kirac/field/slices.hpp>
+#include <kirac/physics/correlators.hpp>
 #include <kirac/physics/walls.hpp>
 #include <kirac/solver/dirac_solver.hpp>
 
@@ -42,6 +43,11 @@ Propagator propagator(const Dirac<Double>& dirac, const SpinorField<Double>& sou
     require_shape("the source", source.shape(), {.lattice = dirac.lattice(), .columns = columns});
     require(!options.use_guess, "a propagator has no initial guess; use a DiracSolver");
   });
+  if (dirac.is_open()) {
+    const std::vector<double> slices = time_slice_norm2(source);
+    require(!(slices.front() > 0) && !(slices.back() > 0),
+            "with open boundaries a source must vanish at t = 0 and t = ", slices.size() - 1);
+  }
   const bool domain_wall = dirac.fifth_dimension().has_value();
   Propagator result{SpinorField<Double>(source.shape(), "kirac::quark"), std::nullopt, {}};
   if (domain_wall) {

@@ -19,7 +19,7 @@ void import_source(const Dirac<Double>& dirac, const SpinorField<Double>& b, con
   const Bidiagonal c{fifth->weight.shifted, one.shifted};
   Bidiagonal diagonal = one;
   for (int s = 0; s < fifth->ls(); ++s) {
-    diagonal.same[s] -= (4 - fifth->m5) * c.same[s];
+    diagonal.same[s] -= fifth->kernel_diagonal * c.same[s];
   }
   evaluate(b, FifthTerm<Double>(diagonal, one, 0) * work - FifthTerm<Double>(c, one, 0) * (dirac.hop() * work));
 }

@@ -158,7 +158,7 @@ private:
     const Stencil<P> stencil = this->op_.pending(in, false);
     if (!stencil.main.hop) {
       run(this->template then<Functor>(), functor, stencil.main.field, fields...);
-    } else if (matrix_term(stencil).fifth() == nullptr) {
+    } else if (stencil.matrix_term().fifth() == nullptr) {
       launch_4d_hop(stencil, this->template then<Functor>(), functor, fields...);
     } else {
       // Domain-wall matrices, for which the method seldom converges, do without fused kernels.

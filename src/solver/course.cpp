@@ -20,6 +20,14 @@ void check(const Communicator& ranks, const SolveOptions& options) {
   require(options.max_iterations >= 1, "the iteration limit must be positive, but is ", options.max_iterations);
 }
 
+void report_progress(const Communicator& ranks, const SolveOptions& options, const Progress& progress) {
+  ranks.together([&] {
+    if (options.progress) {
+      options.progress(progress);
+    }
+  });
+}
+
 Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options)
     : options(solve_options), iterations(b.shape().columns) {
   check(b.lattice().communicator(), options);

@@ -36,4 +36,7 @@ struct Course {
 /// Collective. Throws if an option is out of range, or differs between ranks.
 void check(const Communicator& ranks, const SolveOptions& options);
 
+/// Collective. Calls the options' `progress` on the ranks that have one.
+void report_progress(const Communicator& ranks, const SolveOptions& options, const Progress& progress);
+
 } // namespace kirac

@@ -12,6 +12,11 @@ namespace {
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
 constexpr Width fastest_inner = on_gpu || lanes == 16 ? Width::half : Width::single;
 
+/// BiCGStab needs a spectrum that keeps to one side of the origin.
+Method fastest_method(const Dirac<Double>& dirac) {
+  return dirac.fifth_dimension() || dirac.parts().diagonal.twisted() != nullptr ? Method::cg : Method::bicgstab;
+}
+
 struct Strategy {
   Method method;
   Width inner;
@@ -91,8 +96,7 @@ public:
   Work(const Dirac<Double>& dirac, const SolveOptions& options, int columns, std::optional<SchurForm> form,
        Parity parity)
       : dirac_(dirac), options_(options), form_(form), parity_(parity),
-        first_{options.method.value_or(dirac.fifth_dimension() ? Method::cg : Method::bicgstab),
-               options.inner.value_or(fastest_inner)},
+        first_{options.method.value_or(fastest_method(dirac)), options.inner.value_or(fastest_inner)},
         residual_(dirac.shape(columns), "kirac::solver::full_residual"),
         reduced_solution_(residual_.shape().on(parity), "kirac::solver::y"),
         reduced_source_(reduced_solution_.shape(), "kirac::solver::f") {
@@ -198,8 +202,8 @@ SolveReport DiracSolver::solve(const SpinorField<Double>& x, const SpinorField<D
 }
 
 double DiracSolver::bytes_per_column(const Dirac<Double>& dirac) {
-  // Seven fields of one parity outside the iteration, and six in BiCGStab, which at most are double too.
-  constexpr int fields = 13;
+  // Seven fields of one parity outside the iteration, and seven in BiCGStab, which at most are double too.
+  constexpr int fields = 14;
   return static_cast<double>(dirac.shape().on(Parity::odd).items()) * lanes * SpinorField<Double>::bytes_per_vector *
          fields;
 }

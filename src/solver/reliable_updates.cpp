@@ -85,11 +85,7 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
         progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
       }
     }
-    outer_.shape().lattice.communicator().together([&] {
-      if (course.options.progress) {
-        course.options.progress(progress);
-      }
-    });
+    report_progress(outer_.shape().lattice.communicator(), course.options, progress);
     // An update costs the whole batch, so it waits until half of the columns want one.
     if (broken || 2 * wanting >= running) {
       return;

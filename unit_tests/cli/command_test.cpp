@@ -104,6 +104,50 @@ TEST_F(Command, SolvesForASourceFromAFileWithKappaAndPrintsATable) {
       1e-9);
 }
 
+TEST_F(Command, ConvertsBetweenFormats) {
+  for (const std::string format : {"ildg", "milc", "nersc"}) {
+    ASSERT_EQ(kirac("convert gauge out --stout 0.1,2 --format " + format).status, 0);
+    const json info = json::parse(kirac("info out --json").out);
+    EXPECT_EQ(info["format"], format);
+    EXPECT_EQ(info["verified"][0], "checksum");
+    EXPECT_NEAR(info["plaquette"], plaquette(stout_smeared(to_field(links), 0.1, 2)), format == "milc" ? 1e-8 : 1e-15);
+  }
+  std::string damaged = contents(folder / "gauge");
+  damaged.back() ^= 1;
+  save(folder / "damaged", damaged);
+  expect_bad_input("convert damaged out --format ildg", "checksum");
+  EXPECT_EQ(kirac("convert damaged out --format ildg --ignore-checksum --lattice 4x6x2x8").status, 0);
+}
+
+TEST_F(Command, PassesEveryVariantSourceAndMeasurementToTheLibrary) {
+  const Result result = kirac(
+      "solve --gauge gauge --ape 0.2,1 --action clover --mass 0.1 --csw 1.2 --csw-t 1.4 --mu -0.2 --xi0 2 --nu 1.1 "
+      "--boundary 1,-1,1,open --twist 0.5,0,1,0 --cf 0.9 --source z2 --seed 4 --origin 1,2,0,3 --gaussian 1.5,3 "
+      "--source-stout 0.1,2 --mesons --momentum -1,0,0 --momentum 0,2,1 --output q.lime --json");
+  ASSERT_EQ(result.status, 0) << result.err;
+  const GaugeField gauge = ape_smeared(to_field(links), 0.2, 1);
+  const Boundary boundary{Number(0, 1), -1, -1, 1};
+  const auto source = z2_source(gauge.lattice(), 3, 4);
+  gaussian_smear(source, stout_smeared(gauge, 0.1, 2, Smear::spatial), 1.5, 3, boundary);
+  const auto quark =
+      propagator(Clover(gauge, {0.1, 1.2, 1.4, 0, boundary, {2, 1.1}, -0.2, OpenBoundary{0.9}}), source).quark;
+  EXPECT_LT(distance(values(read_propagator(folder / "q.lime", gauge.lattice())), values(quark)), 1e-8);
+  EXPECT_THAT(contents(folder / "q.lime"), HasSubstr("usqcdPropFile"));
+  const json meson = json::parse(result.out)["mesons"][16 + 9];
+  EXPECT_EQ(meson["gamma"], "gxgt");
+  EXPECT_EQ(meson["momentum"], json({0, 2, 1}));
+  EXPECT_NEAR(meson["im"][4], meson_correlators(quark, quark, {{0, 2, 1}}, {1, 2, 0, 3})[0][9][4].imag(), 1e-8);
+}
+
+TEST_F(Command, SolvesZMobius) {
+  const Result result = kirac("solve --gauge gauge --action zmobius --mass 0.1 --m5 1.6 --columns 1 --json --omega "
+                              "1.2,8e-1,0.5+1e-1i,0.5-0.1j");
+  ASSERT_EQ(result.status, 0) << result.err;
+  const Dirac<Double> dirac = make_action("zmobius", to_field(links));
+  EXPECT_EQ(json::parse(result.out)["residual_mass"],
+            json(residual_mass(propagator(dirac, point_source(dirac.lattice(), {}, 1)))));
+}
+
 TEST_F(Command, ExitsWithOneAndWritesNothingIfASolveFails) {
   const Result result =
       kirac("solve --gauge gauge --action wilson --mass 0.1 --max-iterations 3 --output q.npy --json");
@@ -128,6 +172,12 @@ TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
   expect_bad_input(wilson + "--csw 1", "no use for --csw");
   expect_bad_input(wilson + "--tile 6x6x2x8", "cannot tile");
   expect_bad_input(wilson + "--columns 13", "not 13");
+  expect_bad_input(wilson + "--columns 3 --mesons", "all 12 columns");
+  expect_bad_input(wilson + "--cf 1.1", "needs open boundaries");
+  expect_bad_input(wilson + "--boundary 1,1,1,open", "must vanish at t = 0");
+  expect_bad_input(wilson + "--origin 0,0,2,0 --source wall", "outside");
+  expect_bad_input(wilson + "--gaussian 2", "WIDTH,STEPS");
+  expect_bad_input("solve --gauge gauge --action zmobius --mass 0.1 --omega 1,1+i", "--omega");
   expect_bad_input(wilson + "--tolerance 0", "the tolerance");
   expect_bad_input(wilson + "--output ./gauge", "would replace an input");
   EXPECT_THAT(folder.names(), testing::ElementsAre("gauge"));
@@ -143,8 +193,10 @@ TEST_F(Command, RunsOnSeveralRanksAndSpeaksOnce) {
 
   const std::string solve =
       "solve --gauge one --tile 8x6x2x4 --action clover --mass 0.1 --csw 1 --tolerance 1e-12 --json ";
+  const Result four = kirac(solve + "--ranks 4x1x1x1", KIRAC_LAUNCH "4");
+  ASSERT_EQ(four.status, 0) << four.err;
   const std::vector<double> single = json::parse(kirac(solve).out)["pion"];
-  const std::vector<double> split = json::parse(kirac(solve + "--ranks 4x1x1x1", KIRAC_LAUNCH "4").out)["pion"];
+  const std::vector<double> split = json::parse(four.out)["pion"];
   EXPECT_THAT(split, testing::Pointwise(testing::DoubleNear(1e-11), single));
 
   EXPECT_EQ(kirac(solve + "--max-iterations 2", KIRAC_LAUNCH "2").status, 1);

@@ -1,40 +1,21 @@
-#include "support/fixtures.hpp"
+#include "io/samples.hpp"
 
 #include <cstring>
-#include <iomanip>
+#include <numeric>
 
 namespace kirac::test {
 namespace {
-
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  const std::size_t at = text.find(from);
-  EXPECT_NE(at, std::string::npos) << from;
-  return text.replace(at, from.size(), to);
-}
-
-template <class Real>
-std::string bytes_of(double value, bool big_endian) {
-  const auto bytes = std::bit_cast<std::array<char, sizeof(Real)>>(static_cast<Real>(value));
-  return big_endian ? std::string(bytes.rbegin(), bytes.rend()) : std::string(bytes.begin(), bytes.end());
-}
 
 class Nersc : public testing::Test {
 protected:
   /// The file, written here from the format's description.
   template <class Real>
   std::string file(int rows, bool big_endian, const std::string& floating_point) const {
-    std::string body;
-    std::uint32_t checksum = 0;
-    for (int link = 0; link < 4 * links.volume(); ++link) {
-      for (int k = 0; k < 6 * rows; ++k) {
-        const Number entry = links.link(link / 4, link % 4)(k / 6, k / 2 % 3);
-        const double value = k % 2 == 0 ? entry.real() : entry.imag();
-        body += bytes_of<Real>(value, big_endian);
-        for (const auto word : std::bit_cast<std::array<std::uint32_t, sizeof(Real) / 4>>(static_cast<Real>(value))) {
-          checksum += word;
-        }
-      }
-    }
+    const std::string body = link_bytes<Real>(links, big_endian, rows);
+    const std::string native = link_bytes<Real>(links, false, rows);
+    std::vector<std::uint32_t> words(native.size() / 4);
+    std::memcpy(words.data(), native.data(), native.size());
+    const std::uint32_t checksum = std::reduce(words.begin(), words.end());
     return join("BEGIN_HEADER\nDATATYPE = 4D_SU3_GAUGE", rows == 3 ? "_3x3" : "",
                 "\nDIMENSION_1 = 2\nDIMENSION_2 = 4\nDIMENSION_3 = 2\nDIMENSION_4 = 6\nPLAQUETTE = ",
                 reference::plaquette(links), "\nCHECKSUM = ", std::hex, checksum, "\nFLOATING_POINT = ", floating_point,
@@ -88,7 +69,8 @@ TEST_F(Nersc, ReadsUntidyHeadersLikeCleanOnes) {
 }
 
 TEST_F(Nersc, NamesWhatIsWrong) {
-  expect_refusal("", "not a NERSC gauge file");
+  expect_refusal("", "empty");
+  expect_refusal(clean.substr(1), "not a NERSC,");
   expect_refusal(clean.substr(0, 60), "no END_HEADER");
   expect_refusal("BEGIN_HEADER\n" + std::string(2 << 20, '\n') + clean, "limit of 1 MiB");
   expect_refusal(clean.substr(0, clean.size() - 1), "truncated");
@@ -101,7 +83,7 @@ TEST_F(Nersc, NamesWhatIsWrong) {
   expect_refusal(replaced(clean, "SU3", "SU2"), "4D_SU2_GAUGE");
   expect_refusal(replaced(clean, "IEEE64BIG", "TIDSP32"), "TIDSP32");
   expect_refusal(replaced(replaced(clean, "IEEE64BIG", "IEEE64"), "CHECKSUM", "SUM"), "byte order is unknown");
-  expect_refusal(replaced(clean, "2\nDIMENSION_2 = 4", "4\nDIMENSION_2 = 2"), "PLAQUETTE");
+  expect_refusal(replaced(clean, "2\nDIMENSION_2 = 4", "4\nDIMENSION_2 = 2"), "plaquette");
   clean[clean.size() - 1000] ^= 1;
   expect_refusal(clean, "checksum");
   EXPECT_THAT([&] { read_gauge(folder / "absent"); }, refuses("No such file"));
@@ -130,7 +112,7 @@ protected:
   static std::string body(const Array& numbers, bool big_endian, bool complex = true) {
     std::string bytes;
     for (const Number z : numbers) {
-      bytes += bytes_of<Real>(z.real(), big_endian) + (complex ? bytes_of<Real>(z.imag(), big_endian) : "");
+      bytes += complex ? complex_bytes<Real>({&z, 1}, big_endian) : bytes_of(static_cast<Real>(z.real()), big_endian);
     }
     return bytes;
   }

@@ -1,3 +1,4 @@
+#include "io/samples.hpp"
 #include "ranks/split.hpp"
 
 #include <sys/resource.h>
@@ -33,6 +34,27 @@ TEST_F(SplitFiles, AreThoseOfOneRank) {
     });
     EXPECT_EQ(values(read_npy(folder / "field.npy", field.shape())),
               own_part(values(read_npy(folder / "field.npy", single)), lattice));
+  }
+}
+
+TEST_F(SplitFiles, OfEveryFormatAreThoseOfOneRank) {
+  for (const Lattice& lattice : split_lattices({2, 4, 2, 2})) {
+    SCOPED_TRACE(describe(lattice));
+    const Coord size = lattice.extents();
+    const reference::Gauge links{{size.x, size.y, size.z, size.t}, to_host(smooth_gauge(whole(lattice)))};
+    write_ildg(folder / "ildg", smooth_gauge(lattice));
+    write_milc(folder / "milc", smooth_gauge(lattice));
+    folder.once([&](const Folder& own) { save(own / "openqcd", openqcd_file(links)); });
+    const Ranks ranks{.grid = lattice.ranks().grid(), .forced_halos = lattice.ranks().halos()};
+    for (const char* name : {"ildg", "milc", "openqcd"}) {
+      const Array single = to_host(read_gauge(folder / name, Ranks::self()));
+      EXPECT_LE(distance(single, links.links), name[0] == 'm' ? 1e-7 : 0) << name;
+      EXPECT_TRUE(to_host(read_gauge(folder / name, ranks)) == own_part(single, lattice, 9)) << name;
+    }
+    const auto quark = noise({.lattice = lattice, .columns = 2});
+    write_usqcd(folder / "usqcd", quark, quark);
+    EXPECT_TRUE(own_part(values(read_propagator(folder / "usqcd", whole(lattice))), lattice) == values(quark));
+    EXPECT_TRUE(values(read_propagator(folder / "usqcd", lattice)) == values(quark));
   }
 }
 

@@ -68,6 +68,36 @@ TEST_P(SplitAction, MatrixAndSchurOperatorMatchOneRank) {
   }
 }
 
+TEST(SplitPhysics, VariantsSmearingAndMeasurementsMatchOneRank) {
+  struct Results {
+    Array links;
+    Array spinors;
+    Array numbers;
+  };
+
+  const auto results = [](const Lattice& lattice) {
+    const GaugeField gauge = stout_smeared(ape_smeared(smooth_gauge(lattice), 0.3, 2, Smear::spatial), 0.05, 2);
+    const Clover dirac(gauge, {0.1, 1.2, 1.4, 0, twisted, {2, 1.1}, 0.2, OpenBoundary{0.9}});
+    const auto source = z2_source(lattice, 2, 3);
+    gaussian_smear(source, gauge, 1, 2, twisted);
+    const SpinorField<Double> out(source.shape());
+    dirac.apply(out, source);
+    Array numbers = meson_correlators(out, source, {{1, 1, -1}}, {1, 0, 1, 2})[0][3];
+    numbers.push_back(trace_log(dirac) / static_cast<double>(lattice.volume()));
+    return Results{to_host(gauge), values(out), numbers};
+  };
+  for (const Lattice& lattice : split_lattices({2, 2, 2, 4})) {
+    SCOPED_TRACE(describe(lattice));
+    const Results split = results(lattice);
+    const Results single = results(whole(lattice));
+    const Array expected = own_part(single.spinors, lattice);
+    const Array error = combine(1, split.spinors, -1, expected);
+    EXPECT_LT(distance(split.links, own_part(single.links, lattice, 9)), 1e-13);
+    EXPECT_LE(reference::dot(error, error).real(), 1e-26 * reference::dot(expected, expected).real());
+    EXPECT_LT(distance(split.numbers, single.numbers), 1e-13);
+  }
+}
+
 TEST(SplitBlas, SumsOverAllRanks) {
   const auto sums = [](const Lattice& lattice) {
     const auto x = noise({.lattice = lattice, .columns = 3});

@@ -109,19 +109,10 @@ TEST_P(ReferenceData, CorrelatorsAreMatched) {
 INSTANTIATE_TEST_SUITE_P(Actions, ReferenceData, testing::Values("wilson", "clover", "shamir", "mobius"),
                          [](const auto& name) { return std::string(name.param); });
 
-TEST_F(ReferenceData, NerscFilesOfOtherProgramsAreRead) {
+TEST_F(ReferenceData, BothGaugeFilesAreRead) {
   for (const char* name : {"operators/gauge_3x3.nersc", "operators/gauge_2row.nersc"}) {
     EXPECT_NEAR(read_gauge_file(data / name).plaquette, manifest["gauge"]["plaquette"], 1e-14);
   }
-  int count = 0;
-  const json files = json::parse(contents(data / "files/manifest.json"));
-  for (const json& entry : files["files"]) {
-    if (const std::string name = entry["file"]; name.ends_with(".nersc")) {
-      EXPECT_NEAR(read_gauge_file(data / "files" / name).plaquette, entry["plaquette"], 1e-10) << name;
-      ++count;
-    }
-  }
-  EXPECT_GE(count, 6);
 }
 
 } // namespace

@@ -182,7 +182,7 @@ Array hop(const Gauge& gauge, const std::array<Number, 4>& boundary, const Array
   return out;
 }
 
-Matrix clover(const Gauge& gauge, int site, double diagonal, double csw) {
+Matrix clover(const Gauge& gauge, int site, double diagonal, double csw, std::optional<double> csw_t) {
   Matrix term(12, diagonal);
   for (int mu = 0; mu < 4; ++mu) {
     for (int nu = mu + 1; nu < 4; ++nu) {
@@ -190,7 +190,8 @@ Matrix clover(const Gauge& gauge, int site, double diagonal, double csw) {
                        gauge.path(site, {{nu, 1}, {mu, -1}, {nu, -1}, {mu, 1}}) +
                        gauge.path(site, {{mu, -1}, {nu, -1}, {mu, 1}, {nu, 1}}) +
                        gauge.path(site, {{nu, -1}, {mu, 1}, {nu, 1}, {mu, -1}});
-      term = term + (-csw / 2) * kronecker(gamma(mu) * gamma(nu), 0.125 * (q + -1.0 * adjoint(q)));
+      term = term + (-(nu == 3 ? csw_t.value_or(csw) : csw) / 2) *
+                        kronecker(gamma(mu) * gamma(nu), 0.125 * (q + -1.0 * adjoint(q)));
     }
   }
   return term;

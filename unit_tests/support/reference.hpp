@@ -6,6 +6,7 @@
 #include <array>
 #include <complex>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace reference {
@@ -65,7 +66,7 @@ double plaquette(const Gauge& gauge);
 Array hop(const Gauge& gauge, const std::array<Number, 4>& boundary, const Array& in, bool dagger = false);
 
 /// The 12x12 clover matrix of one site.
-Matrix clover(const Gauge& gauge, int site, double diagonal, double csw);
+Matrix clover(const Gauge& gauge, int site, double diagonal, double csw, std::optional<double> csw_t = std::nullopt);
 
 /// Multiplies each site of each vector by `matrix(site)`.
 Array multiply_sites(int volume, const std::function<Matrix(int)>& matrix, const Array& in);

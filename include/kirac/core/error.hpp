@@ -17,9 +17,20 @@ public:
 template <class... Parts>
 std::string join(const Parts&... parts) {
   std::ostringstream text;
+  text.imbue(std::locale::classic());
   text.precision(12);
   (text << ... << parts);
   return text.str();
+}
+
+/// The values in brackets, with commas between them.
+template <class Values>
+std::string listed(const Values& values) {
+  std::string text;
+  for (const auto& value : values) {
+    text += join(text.empty() ? "" : ", ", value);
+  }
+  return '(' + text + ')';
 }
 
 template <class... Parts>

@@ -14,16 +14,34 @@ inline constexpr double unset = std::numeric_limits<double>::quiet_NaN();
 
 inline double mass_from_kappa(double kappa) { return 0.5 / kappa - 4; }
 
+/// Spatial hops are multiplied by nu / xi0, and the 4 on the diagonal becomes 1 + 3 nu / xi0.
+struct Anisotropy {
+  double xi0 = 1; ///< the bare anisotropy of the gauge field
+  double nu = 1;  ///< the quarks' bare speed of light
+};
+
+/// Open boundaries in time, as in openQCD: quark fields vanish on the first and the last slice.
+struct OpenBoundary {
+  double cf = 1; ///< cF - 1 is added to the diagonal next to those slices
+};
+
 struct WilsonParameters {
   double mass = unset;
   Boundary boundary = antiperiodic_in_time;
+  Anisotropy anisotropy = {}; // NOLINT(readability-redundant-member-init)
+  double twisted_mass = 0;    ///< mu of the term i mu gamma_5
+  std::optional<OpenBoundary> open = std::nullopt;
 };
 
 struct CloverParameters {
   double mass = unset;
-  double csw = unset;
-  double rho = 0; ///< a Hasenbusch shift, added to the clover term's diagonal
+  double csw = unset;                         ///< the planes in space get csw / xi0
+  std::optional<double> csw_t = std::nullopt; ///< for the planes with time; csw if empty
+  double rho = 0;                             ///< a Hasenbusch shift, added to the clover term's diagonal
   Boundary boundary = antiperiodic_in_time;
+  Anisotropy anisotropy = {}; // NOLINT(readability-redundant-member-init)
+  double twisted_mass = 0;
+  std::optional<OpenBoundary> open = std::nullopt;
 };
 
 struct ShamirParameters {
@@ -31,6 +49,7 @@ struct ShamirParameters {
   double m5 = 1.8;
   int ls = 0;
   Boundary boundary = antiperiodic_in_time;
+  Anisotropy anisotropy = {}; // NOLINT(readability-redundant-member-init)
 };
 
 struct MobiusParameters {
@@ -40,6 +59,7 @@ struct MobiusParameters {
   double b = 1.5;
   double c = 0.5;
   Boundary boundary = antiperiodic_in_time;
+  Anisotropy anisotropy = {}; // NOLINT(readability-redundant-member-init)
 };
 
 /// Möbius with a b and a c for each slice.
@@ -49,6 +69,7 @@ struct ZMobiusParameters {
   std::vector<std::complex<double>> b = {}; // NOLINT(readability-redundant-member-init): lets callers leave it out
   std::vector<std::complex<double>> c = {}; // NOLINT(readability-redundant-member-init)
   Boundary boundary = antiperiodic_in_time;
+  Anisotropy anisotropy = {}; // NOLINT(readability-redundant-member-init)
 
   /// Sets the coefficients from b_s + c_s = (b + c) / omega_s and b_s - c_s = b - c.
   ZMobiusParameters& from_omega(const std::vector<std::complex<double>>& omega, double base_b = 1, double base_c = 0);

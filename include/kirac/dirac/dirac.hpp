@@ -18,7 +18,7 @@ struct FifthDimension {
   Bidiagonal diagonal; ///< A
   Bidiagonal weight;   ///< B
   double mass;
-  double m5;
+  double kernel_diagonal; ///< 4 - M5 on an isotropic lattice
 
   int ls() const { return static_cast<int>(diagonal.same.size()); }
 };
@@ -28,7 +28,7 @@ struct FifthDimension {
 template <Precision P = Double>
 class Dirac {
 public:
-  Dirac(Hop<P> hop, LocalParts<P> parts, std::optional<FifthDimension> fifth = std::nullopt);
+  Dirac(Hop<P> hop, LocalParts<P> parts, std::optional<FifthDimension> fifth = std::nullopt, bool open = false);
 
   /// The same matrix in this precision. Without a format, the links get the default of `LinkField`.
   Dirac(const Dirac<Double>& other, std::optional<LinkFormat> format);
@@ -43,6 +43,9 @@ public:
   const LocalParts<P>& parts() const { return parts_; }
 
   const std::optional<FifthDimension>& fifth_dimension() const { return fifth_; }
+
+  /// Whether time has open boundaries, on which quark fields vanish.
+  bool is_open() const { return open_; }
 
   /// out = M in, for whole fields that do not overlap. Möbius matrices use `scratch`, a field of one parity, and
   /// allocate one if none is given.
@@ -64,6 +67,7 @@ private:
   Hop<P> hop_;
   LocalParts<P> parts_;
   std::optional<FifthDimension> fifth_;
+  bool open_;
 };
 
 /// The matrix in precision P. For double that is the matrix itself.

@@ -14,7 +14,7 @@ inline constexpr Boundary antiperiodic_in_time{1, 1, 1, -1};
 
 /// The Wilson hopping term, which acts on each slice or column alike:
 ///
-///     (H psi)(x) = -1/2 sum_mu [(1 - gamma_mu) U_mu(x) psi(x + mu) + (1 + gamma_mu) U_mu(x - mu)^dag psi(x - mu)]
+///     (H psi)(x) = -1/2 sum_mu w_mu [(1 - gamma_mu) U_mu(x) psi(x+mu) + (1 + gamma_mu) U_mu(x-mu)^dag psi(x-mu)]
 ///
 /// kirac/dirac/stencil.hpp applies it.
 template <Precision P>
@@ -22,8 +22,9 @@ struct Hop {
   LinkField<P> links;
   Boundary boundary = antiperiodic_in_time;
   bool dagger = false;
+  std::array<double, 4> weights{1, 1, 1, 1}; ///< w_mu, for anisotropy
 
-  Hop adjoint() const { return {links, boundary, !dagger}; }
+  Hop adjoint() const { return {links, boundary, !dagger, weights}; }
 };
 
 } // namespace kirac

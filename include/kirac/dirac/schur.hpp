@@ -30,10 +30,10 @@ public:
   const Shape& shape() const { return shape_; }
 
   /// out = N in
-  void apply(const SpinorField<P>& out, const SpinorField<P>& in) const { evaluate(out, pending(in, false)); }
+  void apply(const SpinorField<P>& out, const SpinorField<P>& in) const { evaluate(out, last_kernel(in, false)); }
 
   /// out = N^dag in
-  void apply_dagger(const SpinorField<P>& out, const SpinorField<P>& in) const { evaluate(out, pending(in, true)); }
+  void apply_dagger(const SpinorField<P>& out, const SpinorField<P>& in) const { evaluate(out, last_kernel(in, true)); }
 
   /// Computes f from the whole field b.
   void prepare(const SpinorField<P>& f, const SpinorField<P>& b) const;
@@ -41,8 +41,8 @@ public:
   /// Computes the whole field psi from y and b. It may be the same field as b.
   void reconstruct(const SpinorField<P>& psi, const SpinorField<P>& y, const SpinorField<P>& b) const;
 
-  /// Runs all of N or N^dag but its last kernel, which a solver can then fuse with its own updates. The stencil holds
-  /// until the next call on this object.
+  /// Runs all of N or N^dag but its last kernel, which a solver can then fuse with its own updates, unless that has a
+  /// twisted term. The stencil holds until the next call on this object.
   Stencil<P> pending(const SpinorField<P>& in, bool dagger) const;
 
   /// Given `f - N y`, a field that holds `b - M psi` until the next call on this object. That is zero on the other
@@ -55,6 +55,7 @@ public:
   const SpinorField<P>& scratch() const { return other_; }
 
 private:
+  Stencil<P> last_kernel(const SpinorField<P>& in, bool dagger) const;
   const SpinorField<P>& own() const;
   Product<P> hop_after(const Hop<P>& hop, const LocalTerm<P>& term, const SpinorField<P>& in) const;
 

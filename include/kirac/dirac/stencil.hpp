@@ -45,6 +45,9 @@ struct Stencil {
     require(!addend->hop, "a stencil hops once, but both of its terms do");
   }
 
+  /// The term that is not just a number, if there is one.
+  const LocalTerm<P>& matrix_term() const { return addend && !addend->term.is_number() ? addend->term : main.term; }
+
   /// False if both products have a matrix term, which takes two kernels.
   bool is_one_kernel() const { return !addend || addend->term.is_number() || main.term.is_number(); }
 };

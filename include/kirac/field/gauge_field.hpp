@@ -57,6 +57,9 @@ private:
   Storage<double, gauge_chunk> values_;
 };
 
+/// A new field with the same links.
+GaugeField copy_of(const GaugeField& gauge);
+
 /// The field repeated periodically to fill a larger lattice, whose extents must be multiples of its own. It lies whole
 /// on each rank, or is split among the same ranks.
 GaugeField tile(const GaugeField& gauge, const Lattice& lattice);

@@ -13,12 +13,15 @@ class Kirac(CMakePackage, CudaPackage):
 
     version("main")
 
+    variant("mpi", default=False, description="Split lattices among MPI ranks")
     variant("benchmarks", default=False, description="Build the benchmarks")
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.22:", type="build")
     depends_on("cli11@2.1:", type="build")
     depends_on("random123", type="build")
+    depends_on("libdeflate")
+    depends_on("mpi", when="+mpi")
     depends_on("xsimd@13:", type="build", when="~cuda")
     depends_on("benchmark", when="+benchmarks")
     depends_on("googletest+gmock", type="test")
@@ -37,4 +40,5 @@ class Kirac(CMakePackage, CudaPackage):
             self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx),
             self.define("KIRAC_BUILD_TESTS", self.run_tests),
             self.define_from_variant("KIRAC_BUILD_BENCHMARKS", "benchmarks"),
+            self.define_from_variant("KIRAC_USE_MPI", "mpi"),
         ]

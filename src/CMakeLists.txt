@@ -46,6 +46,7 @@ add_library(
   io/propagator_file.cpp
   io/scidac.cpp
   io/site_records.cpp
+  io/spinor_records.cpp
   io/text.cpp
   lattice/halo.cpp
   lattice/lattice.cpp

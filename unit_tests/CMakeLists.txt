@@ -1,6 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# The tests of files also make a program of their own, which is quicker to build with sanitizers.
+add_library(kirac_file_test_objects OBJECT io/files_test.cpp io/gauge_formats_test.cpp io/propagator_file_test.cpp
+            io/properties_test.cpp io/samples.cpp support/fixtures.cpp support/main.cpp support/reference.cpp)
+kirac_set_options(kirac_file_test_objects)
+target_include_directories(kirac_file_test_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kirac_file_test_objects PUBLIC Kirac::kirac GTest::gmock)
+add_executable(kirac_file_tests EXCLUDE_FROM_ALL)
+target_link_libraries(kirac_file_tests PRIVATE kirac_file_test_objects)
+
 add_executable(
   kirac_tests
   blas/blas_test.cpp
@@ -10,11 +19,6 @@ add_executable(
   dirac/variants_test.cpp
   field/links_test.cpp
   field/spinor_test.cpp
-  io/files_test.cpp
-  io/gauge_formats_test.cpp
-  io/propagator_file_test.cpp
-  io/properties_test.cpp
-  io/samples.cpp
   lattice/lattice_test.cpp
   physics/mesons_test.cpp
   physics/physics_test.cpp
@@ -27,13 +31,9 @@ add_executable(
   reference_data/published_test.cpp
   reference_data/reference_data_test.cpp
   solver/multishift_test.cpp
-  solver/solver_test.cpp
-  support/fixtures.cpp
-  support/main.cpp
-  support/reference.cpp)
+  solver/solver_test.cpp)
 kirac_set_options(kirac_tests)
-target_include_directories(kirac_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kirac_tests PRIVATE Kirac::kirac GTest::gmock nlohmann_json::nlohmann_json)
+target_link_libraries(kirac_tests PRIVATE kirac_file_test_objects nlohmann_json::nlohmann_json)
 if(KIRAC_BUILD_CLI)
   target_sources(kirac_tests PRIVATE cli/command_test.cpp)
   add_dependencies(kirac_tests kirac_cli)

@@ -20,7 +20,8 @@ int main(int argc, char** argv) {
     if (const auto* exit = std::get_if<Exit>(&command)) {
       status = exit->status;
     } else {
-      const kirac::Runtime kokkos;
+      std::optional<kirac::Runtime> kokkos;
+      ranks.together([&] { kokkos.emplace(); });
       status = std::visit([](const auto& arguments) { return run(arguments); }, command);
     }
     ranks.together(

@@ -1,6 +1,7 @@
 #include <kirac/io/npy.hpp>
 
 #include "io/npy_columns.hpp"
+#include "io/spinor_records.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -75,16 +76,6 @@ Header parse_header(std::string_view start) {
           {std::istream_iterator<std::int64_t>(numbers), {}}};
 }
 
-double decode(std::span<std::byte> bytes, bool big_endian) {
-  if (big_endian) {
-    std::ranges::reverse(bytes);
-  }
-  double wide = 0;
-  float narrow = 0;
-  std::memcpy(bytes.size() == sizeof wide ? static_cast<void*>(&wide) : &narrow, bytes.data(), bytes.size());
-  return bytes.size() == sizeof wide ? wide : narrow;
-}
-
 /// Where element k of a slab lies in the slab with the axes reversed.
 std::int64_t reversed_index(std::int64_t k, const std::vector<SlabAxis>& axes) {
   std::int64_t index = 0;
@@ -107,6 +98,32 @@ std::int64_t whole_index(std::int64_t k, const std::vector<SlabAxis>& axes) {
   return index;
 }
 
+HostArray read_values(const InputFile& file, const Header& header, const Slab& slab, const Shape& shape) {
+  constexpr std::int64_t part = 1 << 16;
+  const Communicator& ranks = shape.lattice.communicator();
+  const RealFormat real{static_cast<int>(header.real_size), header.big_endian};
+  HostArray values;
+  ranks.together([&] { values.resize(12 * shape.on(std::nullopt).vectors()); });
+  std::vector<std::uint32_t> words(part * slab.element_size / 4);
+  const auto source = file.open(slab);
+  for (std::int64_t first = 0; first < std::ssize(values); first += part) {
+    const auto count = static_cast<int>(std::min(part, std::ssize(values) - first));
+    source->read(std::as_writable_bytes(std::span(words)).first(std::size_t{1} * count * slab.element_size));
+    ranks.together([&] {
+      for (int k = 0; k < count; ++k) {
+        const Complex<double> z =
+            header.complex ? real.decode_complex(words.data(), k) : Complex<double>{real.decode(words.data(), k), 0};
+        if (!std::isfinite(z.re) || !std::isfinite(z.im)) {
+          fail("its element ", whole_index(first + k, slab.axes), " is ", std::complex(z.re, z.im),
+               ", which is not finite");
+        }
+        values[header.fortran_order ? reversed_index(first + k, slab.axes) : first + k] = {z.re, z.im};
+      }
+    });
+  }
+  return values;
+}
+
 SpinorField<Double> read_field(const InputFile& file, const Header& header, const Shape& shape) {
   Lengths lengths = header.axes;
   if (lengths.size() == 7 && lengths[0] == 1) {
@@ -124,28 +141,7 @@ SpinorField<Double> read_field(const InputFile& file, const Header& header, cons
   if (header.fortran_order) {
     std::ranges::reverse(slab.axes);
   }
-  const Communicator& ranks = shape.lattice.communicator();
-  std::vector<std::byte> bytes;
-  HostArray values;
-  ranks.together([&] {
-    values.resize(12 * shape.on(std::nullopt).vectors());
-    bytes.resize(values.size() * element_size);
-  });
-  file.open(slab)->read(bytes);
-  ranks.together([&] {
-    for (std::int64_t k = 0; k < std::ssize(values); ++k) {
-      const auto part = [&](std::size_t which) {
-        return decode(std::span(bytes).subspan(k * element_size + which * header.real_size, header.real_size),
-                      header.big_endian);
-      };
-      const std::complex<double> value(part(0), header.complex ? part(1) : 0);
-      if (!std::isfinite(value.real()) || !std::isfinite(value.imag())) {
-        fail("its element ", whole_index(k, slab.axes), " is ", value, ", which is not finite");
-      }
-      values[header.fortran_order ? reversed_index(k, slab.axes) : k] = value;
-    }
-  });
-  bytes = std::vector<std::byte>();
+  const HostArray values = read_values(file, header, slab, shape);
   SpinorField<Double> field(shape);
   from_host(field, values);
   return field;
@@ -181,11 +177,11 @@ SpinorField<Double> read_npy(const std::filesystem::path& path, const Shape& sha
 void write_npy(const std::filesystem::path& path, const SpinorField<Double>& field) {
   write_file(path, field.lattice().communicator(), [&](const OutputFile& file) {
     const std::string header = header_text(field.shape());
-    const HostArray values = to_host(field);
     file.write(0, header);
-    const auto slab = file.open({header.size(), slab_axes(field.shape()), sizeof(values[0])});
-    slab->write(std::as_bytes(std::span(values)));
-    slab->sync();
+    for (int vector = 0; vector < field.shape().inner(); ++vector) {
+      write_spinors(file, header.size() + field.lattice().volume() * vector * spinor_reals * sizeof(double), field,
+                    vector, {.big_endian = false}, [](const Records&) {});
+    }
   });
 }
 

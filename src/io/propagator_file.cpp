@@ -4,45 +4,13 @@
 
 #include "io/npy_columns.hpp"
 #include "io/scidac.hpp"
+#include "io/spinor_records.hpp"
 #include "io/text.hpp"
 
 #include <utility>
 
 namespace kirac {
 namespace {
-
-constexpr int spinor_reals = 24;
-constexpr int matrix_reals = 288;
-
-/// A record holds one column, or all twelve by sink spin, source spin, sink colour and source colour.
-void decode(const Records& records, const Accessor<Double>& quark, const RealFormat& real, int first_column) {
-  const bool matrix = 4 * records.site_words == matrix_reals * real.size;
-  for_each_record(
-      "kirac::decode_spinors", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = quark.order().site(at);
-        for (int column = 0; column < (matrix ? 12 : 1); ++column) {
-          Accessor<Double>::Values values;
-          KIRAC_UNROLL
-          for (int k = 0; k < 12; ++k) {
-            const int number = matrix ? 9 * (4 * (k / 3) + column / 3) + 3 * (k % 3) + column % 3 : k;
-            values[k] = real.decode_complex(records.at(at), number);
-          }
-          quark.store(site.parity, site.x_cb, first_column + column, values);
-        }
-      });
-}
-
-void encode(const Records& records, const Accessor<Double>& field, int column) {
-  for_each_record(
-      "kirac::encode_spinors", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = field.order().site(at);
-        const auto values = field.load(site.parity, site.x_cb, column);
-        KIRAC_UNROLL
-        for (int k = 0; k < 12; ++k) {
-          RealFormat{}.encode_complex(records.at(at), k, values[k]);
-        }
-      });
-}
 
 int reals_of(const ScidacField& field) {
   const std::int64_t bytes = field.site_size().value_or(0);
@@ -115,7 +83,7 @@ SpinorField<Double> read_scidac(const InputFile& input, const Lattice& lattice) 
                    [&](const Records& records) {
                      sums(records);
                      if (places[k]) {
-                       decode(records, quark.accessor(), real, *places[k]);
+                       decode_spinors(records, quark, real, *places[k]);
                      }
                    });
       const SumPair total = sums.total();
@@ -156,9 +124,7 @@ void write_usqcd(const std::filesystem::path& path, const SpinorField<Double>& s
                    element(tag, element("version", "1.0"), element("spin", column / 3 % 4),
                            element("color", column % 3), element("info", "Kirac ", version)),
                    [&](std::uint64_t offset, const UseRecords& check) {
-                     write_records(
-                         file, offset, lattice, 8 * spinor_reals,
-                         [&](const Records& records) { encode(records, field.accessor(), column); }, check);
+                     write_spinors(file, offset, field, column, {}, check);
                    });
       };
       add("usqcdSourceInfo", source);

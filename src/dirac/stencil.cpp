@@ -23,7 +23,7 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
     check_lattice("clover term's", clover->lattice());
   }
   if (const auto* twisted = product.term.twisted()) {
-    for (const auto& clover : {twisted->clover, twisted->scale}) {
+    for (const auto& clover : std::array{twisted->clover, twisted->scale}) {
       check_lattice("clover term's", clover ? clover->lattice() : shape.lattice);
     }
   }

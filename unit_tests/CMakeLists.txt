@@ -52,6 +52,7 @@ if(KIRAC_USE_MPI)
     set_tests_properties(Split.On${ranks}Ranks PROPERTIES PROCESSORS ${ranks} ENVIRONMENT "${mpi_environment}")
   endforeach()
   list(JOIN mpi_environment " " variables)
-  set_source_files_properties(cli/command_test.cpp PROPERTIES COMPILE_DEFINITIONS
-                              "KIRAC_LAUNCH=\"${variables} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} \"")
+  file(CONFIGURE OUTPUT launch.hpp CONTENT
+       "#define KIRAC_LAUNCH \"${variables} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} \"\n")
+  set_property(SOURCE cli/command_test.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -12,6 +12,7 @@ template <Precision P>
 class FieldSource {
 public:
   using Real = typename P::Real;
+  using AtBoundary = FieldSource;
 
   static constexpr bool hops = false;
   static constexpr bool staged = false;

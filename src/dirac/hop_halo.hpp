@@ -81,19 +81,9 @@ public:
 
   KIRAC_INLINE explicit operator bool() const { return slots_ != nullptr; }
 
-  /// Starts to bring the rows of a hop into a GPU's cache, so that `add_to` need not wait for memory twice.
-  KIRAC_INLINE void prefetch(int pack, int direction, int inner) const {
-    if (const Halo::Slot slot = slots_of(pack)[direction]; slot.crossing() != 0) {
-      const char* const rows = reinterpret_cast<const char*>(rows_ + std::ptrdiff_t{slot.pack()} * inner);
-      for (int offset = 0; offset < 2 * inner * static_cast<int>(sizeof(HaloRow<P>)); offset += 64) {
-        prefetch_to_gpu_cache(rows + offset);
-      }
-    }
-  }
-
   /// `sign` is that of gamma_mu in a forward hop.
   KIRAC_STAGE void add_to(SpinorPack<Real>& sum, const Item& item, int inner, int sign) const {
-    const Halo::Slot* const slots = slots_of(item.pack);
+    const Halo::Slot* const slots = slots_ + std::ptrdiff_t{directions} * (item.pack - first_pack_);
     KIRAC_UNROLL
     for (int direction = 0; direction < directions; ++direction) {
       if (const Halo::Slot slot = slots[direction]; slot.crossing() != 0) {
@@ -113,10 +103,6 @@ public:
   }
 
 private:
-  KIRAC_INLINE const Halo::Slot* slots_of(int pack) const {
-    return slots_ + std::ptrdiff_t{directions} * (pack - first_pack_);
-  }
-
   KIRAC_INLINE static void add(SpinorPack<Real>& sum, int direction, int sign, int spin, const Pack<Real>& factor,
                                const typename HaloRow<P>::Values& values) {
     for_each_part<Real>([&](Part part) {

@@ -10,10 +10,13 @@
 namespace kirac {
 
 /// factor * H * field. If `Staged`, a team decodes each link once for all slices or columns.
-template <Precision P, bool Staged>
+///
+/// Even unused, the code that adds a halo slows a GPU's kernel by 4%, so there the boundary has a kernel of its own.
+template <Precision P, bool Staged, bool WithHalo = !on_gpu>
 class HopSource {
 public:
   using Real = typename P::Real;
+  using AtBoundary = HopSource<P, Staged, true>;
 
   static constexpr bool hops = true;
   static constexpr bool staged = Staged;
@@ -29,9 +32,6 @@ public:
     if constexpr (Staged) {
       block.for_each_task(directions, [&](int site, int direction) {
         links_.stage(links[block.slot(site, direction, directions)], block.first_pack() + site, direction);
-        if (on_gpu && halo_) {
-          halo_.prefetch(block.first_pack() + site, direction, inner_);
-        }
       });
     }
     return links;
@@ -51,7 +51,7 @@ public:
     } else {
       links_.with_fetch(item.pack, [&](const auto& fetch) { add(sign_, fetch); });
     }
-    if (halo_) [[unlikely]] {
+    if (WithHalo && halo_) {
       halo_.add_to(sum, item, inner_, sign_);
     }
   }

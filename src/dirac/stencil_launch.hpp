@@ -68,17 +68,19 @@ void launch_stencil(const Stencil<P>& stencil, const Reduce& reduction, const Fu
 
   const auto launch = [&](Parity parity, const Partials<Sink::sums>& partials) {
     const auto addend = stencil.addend ? FieldSource<P>(*stencil.addend, parity) : FieldSource<P>();
-    const auto launch_on = [&](const BlockPlan& plan, Region region, const Partials<Sink::sums>& sums) {
+    const auto launch_on = [&]<class From>(const BlockPlan& plan, const From& source,
+                                           const Partials<Sink::sums>& sums) {
       plan.launch<register_cap<P, Source, Term, Sink>()>(
-          label, StencilKernel<P, Source, Term, Sink>{plan, Source(stencil.main, parity, region), addend,
-                                                      Term(stencil.matrix_term(), parity), placement_of(stencil),
-                                                      fuse(functor, shape, parity, fields...), sums});
+          label,
+          StencilKernel<P, From, Term, Sink>{plan, source, addend, Term(stencil.matrix_term(), parity),
+                                             placement_of(stencil), fuse(functor, shape, parity, fields...), sums});
     };
-    const auto launch_interior = [&] { launch_on(interior, Region::interior, partials); };
+    const auto launch_interior = [&] { launch_on(interior, Source(stencil.main, parity, Region::interior), partials); };
     if (boundary) {
       pack_halo(stencil.main, parity);
       shape.lattice.halo().mailbox().exchange(launch_interior);
-      launch_on(*boundary, Region::boundary, partials.after(interior.blocks()));
+      launch_on(*boundary, typename Source::AtBoundary(stencil.main, parity, Region::boundary),
+                partials.after(interior.blocks()));
     } else {
       launch_interior();
     }

@@ -22,16 +22,14 @@ auto cost(const Coord& extents, const Coord& grid) {
 }
 
 std::string alternatives(const Coord& extents, int ranks) {
-  const std::vector<Coord> grids = fitting_grids(extents, ranks);
-  if (grids.empty()) {
-    int fewer = ranks;
-    while (fitting_grids(extents, fewer).empty()) {
-      --fewer;
-    }
-    return join("no grid of ", ranks, " ranks fits. With ", fewer, ", ", alternatives(extents, fewer));
+  int fitting = ranks;
+  while (fitting_grids(extents, fitting).empty()) {
+    --fitting;
   }
+  const std::vector<Coord> grids = fitting_grids(extents, fitting);
   constexpr std::size_t most = 12;
-  std::string list = "these grids fit:";
+  std::string list =
+      (fitting < ranks ? join("no grid of ", ranks, " ranks fits. With ", fitting, ", ") : "") + "these grids fit:";
   for (std::size_t k = 0; k < std::min(most, grids.size()); ++k) {
     list += join(k == 0 ? " " : ", ", grids[k]);
   }

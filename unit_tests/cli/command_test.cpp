@@ -1,5 +1,9 @@
 #include "support/actions.hpp"
 
+#ifdef KIRAC_USE_MPI
+#include "launch.hpp"
+#endif
+
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
@@ -184,7 +188,7 @@ TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
   EXPECT_EQ(kirac("solve --help").status, 0);
 }
 
-#ifdef KIRAC_LAUNCH
+#ifdef KIRAC_USE_MPI
 TEST_F(Command, RunsOnSeveralRanksAndSpeaksOnce) {
   const std::string generate = "generate --lattice 4x6x2x4 --beta 6 --sweeps 2 --output ";
   ASSERT_EQ(kirac(generate + "one").status, 0);

@@ -68,7 +68,7 @@ std::array<Number, Count> to_numbers(const std::string& option, const std::vecto
 /// An option whose value has the parts of `form`, which go to `assign`.
 template <class Assign>
 CLI::Option* add_parts(CLI::App& app, const std::string& name, const std::string& form, char separator,
-                       const std::string& help, Assign assign) {
+                       const std::string& help, const Assign& assign) {
   const auto parse_parts = [=](const std::string& text) { assign(to_parts(name, text, form, separator)); };
   return app.add_option_function<std::string>(name, parse_parts, help)->type_name(form);
 }

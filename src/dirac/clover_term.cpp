@@ -47,21 +47,25 @@ struct BuildClover {
   int first_slice; // the ends of time, in the positions of `order`
   int last_slice;
 
+  /// How many time slices lie between each lane and an open boundary.
+  KIRAC_INLINE Kokkos::Array<int, lanes> depths(Parity parity, int pack) const {
+    Kokkos::Array<int, lanes> result;
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int t = order.position({parity, pack * order.pack_size() + order.lane(lane)}).t;
+      result[lane] = Kokkos::min(t - first_slice, last_slice - t);
+    }
+    return result;
+  }
+
+  KIRAC_INLINE double open_diagonal(int depth) const { return depth == 0 ? 1 : diagonal + (depth == 1 ? cf - 1 : 0); }
+
   KIRAC_INLINE void operator()(Parity parity, int pack) const {
     Pack<double> weight(1);
     Pack<double> shift(diagonal);
     if (open) {
-      const auto time = [&](int lane) {
-        return order.position({parity, pack * order.pack_size() + order.lane(lane)}).t;
-      };
-      weight =
-          make_pack<double>([&](int lane) { return time(lane) == first_slice || time(lane) == last_slice ? 0 : 1; });
-      shift = make_pack<double>([&](int lane) {
-        const int t = time(lane);
-        return t == first_slice || t == last_slice
-                   ? 1
-                   : diagonal + (t == first_slice + 1 || t == last_slice - 1 ? cf - 1 : 0);
-      });
+      const auto depth = depths(parity, pack);
+      weight = make_pack<double>([&](int lane) { return depth[lane] == 0 ? 0 : 1; });
+      shift = make_pack<double>([&](int lane) { return open_diagonal(depth[lane]); });
     }
     // The first block column of each chirality: X and Y of `CloverFormat`.
     Kokkos::Array<Kokkos::Array<MatrixPack<double>, 2>, 2> column{};

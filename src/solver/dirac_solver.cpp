@@ -202,8 +202,9 @@ SolveReport DiracSolver::solve(const SpinorField<Double>& x, const SpinorField<D
 }
 
 double DiracSolver::bytes_per_column(const Dirac<Double>& dirac) {
-  // Seven fields of one parity outside the iteration, and seven in BiCGStab, which at most are double too.
-  constexpr int fields = 14;
+  // Seven fields of one parity outside the iteration, and six in BiCGStab, which at most are double too. A twisted mass
+  // takes one more.
+  const int fields = dirac.parts().diagonal.twisted() != nullptr ? 14 : 13;
   return static_cast<double>(dirac.shape().on(Parity::odd).items()) * lanes * SpinorField<Double>::bytes_per_vector *
          fields;
 }

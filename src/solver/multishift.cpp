@@ -73,7 +73,7 @@ public:
     // Its rounding errors seldom make the iteration miss a target this far below the tolerance.
     const double goal2 = std::pow(0.5 * options_.tolerance * source_norm_, 2);
     std::ranges::sort(running, {}, &System::shift);
-    System& base = *running.front();
+    const System& base = *running.front();
     copy(b, r_);
     for (System* system : running) {
       copy(r_, system->p);

@@ -3,7 +3,7 @@
 namespace kirac::test {
 namespace {
 
-MATCHER_P(IsWithinShare, share, "") { return std::abs(std::get<0>(arg) / std::get<1>(arg) - 1) < share; }
+MATCHER_P(is_within_share, share, "") { return std::abs(std::get<0>(arg) / std::get<1>(arg) - 1) < share; }
 
 std::vector<double> correlators(const char* action, const Lattice& lattice, const SolveOptions& options) {
   const Dirac<Double> dirac = make_action(action, smooth_gauge(lattice));
@@ -20,7 +20,7 @@ TEST(SplitSolve, CorrelatorsMatchOneRankOnEveryGrid) {
   for (const Lattice& lattice : split_lattices({2, 4, 2, 2})) {
     for (const char* action : {"clover", "mobius"}) {
       EXPECT_THAT(correlators(action, lattice, {.tolerance = 1e-13}),
-                  testing::Pointwise(IsWithinShare(1e-9), correlators(action, whole(lattice), {.tolerance = 1e-13})))
+                  testing::Pointwise(is_within_share(1e-9), correlators(action, whole(lattice), {.tolerance = 1e-13})))
           << action << " on " << describe(lattice);
     }
   }

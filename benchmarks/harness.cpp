@@ -71,7 +71,7 @@ int run_all(const Options& options) {
 
 } // namespace
 
-benchmark::internal::Benchmark* add_row(const std::string& name, std::function<void(benchmark::State&)> body) {
+Row add_row(const std::string& name, std::function<void(benchmark::State&)> body) {
   const auto guarded = [body = std::move(body)](benchmark::State& state) {
     try {
       body(state);
@@ -121,6 +121,26 @@ GaugeField random_gauge(const Options& options) {
   GaugeField gauge(make_lattice(options));
   Heatbath(0, 1, 0).sweep(gauge);
   return gauge;
+}
+
+GaugeField thermalised_gauge(const Options& options) {
+  const Coord large = extents(options);
+  if (!options.gauge.empty()) {
+    return tile(read_gauge(options.gauge, Ranks::self()), make_lattice(options));
+  }
+  // The longest period up to 12 in space, and 16 in time, that tiles the lattice.
+  Coord period;
+  for (int mu = 0; mu < 4; ++mu) {
+    for (int length = 2; length <= (mu < 3 ? 12 : 16); length += 2) {
+      period[mu] = large[mu] % length == 0 ? length : period[mu];
+    }
+  }
+  const GaugeField gauge{Lattice(period, Ranks::self())};
+  Heatbath heatbath(6.0, 1);
+  for (int sweep = 0; sweep < 50; ++sweep) {
+    heatbath.sweep(gauge);
+  }
+  return tile(gauge, make_lattice(options));
 }
 
 } // namespace kirac::bench

@@ -20,8 +20,11 @@ struct Kernel {
   int batch = on_gpu ? 50 : 1; ///< applications between two waits: a GPU runs kernels back to back, as in a solver
 };
 
+/// Its name differs between versions of Google Benchmark.
+using Row = decltype(benchmark::RegisterBenchmark("", std::declval<void (*)(benchmark::State&)>()));
+
 /// Adds a row whose body reports for itself. If the body throws, the row and the program fail.
-benchmark::internal::Benchmark* add_row(const std::string& name, std::function<void(benchmark::State&)> body);
+Row add_row(const std::string& name, std::function<void(benchmark::State&)> body);
 
 /// Adds a row that times a kernel. `prepare` runs when the row's turn comes, and throws if the result is wrong.
 void add_kernel(const std::string& name, std::function<Kernel()> prepare);
@@ -36,6 +39,9 @@ Lattice make_lattice(const Options& options);
 
 /// Random SU(3) links.
 GaugeField random_gauge(const Options& options);
+
+/// The options' field, or else a quenched one at beta 6, tiled.
+GaugeField thermalised_gauge(const Options& options);
 
 /// Calls `add(precision, label)` for each precision of a kernel that was asked for.
 template <class Add>

@@ -30,7 +30,7 @@ Kernel hop(const Options& options, int reals, int ls, int columns) {
 template <Precision P>
 Kernel mobius_normal(const Options& options, int reals, int ls) {
   const Mobius exact(random_gauge(options), {.mass = 0.01, .ls = ls});
-  const SchurForm form = best_schur_form(exact, Method::cg);
+  const SchurForm form = best_schur_form(exact);
   const Schur<P> schur(Dirac<P>(exact, static_cast<LinkFormat>(reals)), form);
   const auto in = noise<P>(schur.shape(), 1);
   const SpinorField<P> middle(in.shape());

@@ -29,7 +29,7 @@ Kernel call(const Lattice& lattice, double bytes, std::function<void()> run) {
   return {std::move(run), 0, bytes * static_cast<double>(lattice.box().volume()), 1, 1};
 }
 
-constexpr double gauge_bytes = 576;
+constexpr double gauge_bytes = GaugeField::bytes_per_site;
 constexpr double propagator_bytes = 2304;
 
 template <class Write>

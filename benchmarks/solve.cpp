@@ -7,26 +7,6 @@
 namespace kirac::bench {
 namespace {
 
-GaugeField thermalised_gauge(const Options& options) {
-  const Coord large = extents(options);
-  if (!options.gauge.empty()) {
-    return tile(read_gauge(options.gauge, Ranks::self()), make_lattice(options));
-  }
-  // The longest period up to 12 in space, and 16 in time, that tiles the lattice.
-  Coord period;
-  for (int mu = 0; mu < 4; ++mu) {
-    for (int length = 2; length <= (mu < 3 ? 12 : 16); length += 2) {
-      period[mu] = large[mu] % length == 0 ? length : period[mu];
-    }
-  }
-  const GaugeField gauge{Lattice(period, Ranks::self())};
-  Heatbath heatbath(6.0, 1);
-  for (int sweep = 0; sweep < 50; ++sweep) {
-    heatbath.sweep(gauge);
-  }
-  return tile(gauge, make_lattice(options));
-}
-
 Dirac<Double> make_dirac(const Options& options, int ls) {
   const GaugeField gauge = thermalised_gauge(options);
   const Boundary boundary{std::polar(1.0, options.twist), 1, 1, -1};

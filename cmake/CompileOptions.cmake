@@ -1,6 +1,8 @@
 # The options with which Kirac's own targets are compiled. None of them reaches a consumer.
 function(kirac_set_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra)
+  # MPI_CXX_SKIP_MPICXX would take MPI's C++ bindings from a parent project too.
+  target_compile_definitions(${target} PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
   if(Kokkos_ENABLE_CUDA)
     target_compile_options(${target} PRIVATE $<$<BOOL:${KIRAC_WARNINGS_AS_ERRORS}>:-Werror=all-warnings>)
   else()

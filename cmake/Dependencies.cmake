@@ -1,27 +1,21 @@
-# Finds the library's dependencies, and sets KIRAC_LANES, KIRAC_USE_SIMD and KIRAC_USE_MPI.
+# Finds the dependencies, and sets KIRAC_LANES, KIRAC_USE_SIMD and KIRAC_USE_MPI.
 
-# Kokkos accepts only requests for its own major version, so versions are compared here.
-macro(kirac_require package version)
-  find_package(${package} QUIET)
-  if(NOT ${package}_FOUND OR ${package}_VERSION VERSION_LESS ${version})
-    message(FATAL_ERROR "Kirac needs ${package} ${version} or later (found: '${${package}_VERSION}'). "
-                        "Add its prefix to CMAKE_PREFIX_PATH, or on Debian run scripts/bootstrap and use a preset.")
-  endif()
-endmacro()
+include(${CMAKE_CURRENT_LIST_DIR}/Require.cmake)
+list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 
-kirac_require(Kokkos 4.7)
-kirac_require(KokkosKernels 4.5)
-find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
-find_path(Deflate_INCLUDE_DIR libdeflate.h REQUIRED)
-find_library(Deflate_LIBRARY deflate REQUIRED)
+set(bootstrap "run Kirac's scripts/bootstrap, and use a preset or the prefix .deps/usr")
+kirac_require(Kokkos TARGET Kokkos::kokkos VERSION 4.7 DEBIAN "${bootstrap}" SPACK "kokkos@4.7: +openmp cxxstd=20")
+kirac_require(KokkosKernels TARGET Kokkos::kokkoskernels VERSION 4.5 DEBIAN "${bootstrap}" SPACK "kokkos-kernels@4.7:")
+kirac_require(Random123 TARGET Random123::Random123 DEBIAN "apt install librandom123-dev" SPACK random123)
+kirac_require(Deflate TARGET Deflate::Deflate DEBIAN "apt install libdeflate-dev" SPACK libdeflate)
 
-set(MPI_CXX_SKIP_MPICXX ON)
-if(NOT DEFINED KIRAC_USE_MPI OR KIRAC_USE_MPI)
+if(NOT DEFINED KIRAC_USE_MPI)
   find_package(MPI 3.0 QUIET COMPONENTS CXX)
 endif()
 option(KIRAC_USE_MPI "Split lattices among MPI ranks" ${MPI_CXX_FOUND})
-if(KIRAC_USE_MPI AND NOT MPI_CXX_FOUND)
-  message(FATAL_ERROR "KIRAC_USE_MPI needs MPI 3.0 or later. Put its mpicxx on the PATH, or on Debian run scripts/bootstrap.")
+if(KIRAC_USE_MPI)
+  kirac_require(MPI COMPONENTS CXX TARGET MPI::MPI_CXX VERSION 3.0 DEBIAN "apt install libopenmpi-dev" SPACK openmpi
+                WITHOUT -DKIRAC_USE_MPI=OFF)
 endif()
 
 set(KIRAC_SIMD_LANES "" CACHE STRING "Sites per SIMD pack on a CPU: 1, 4, 8 or 16. Empty follows the compiler's target.")
@@ -34,6 +28,7 @@ elseif(KIRAC_SIMD_LANES)
   set(KIRAC_LANES ${KIRAC_SIMD_LANES})
 else()
   include(CheckCXXSymbolExists)
+  set(CMAKE_REQUIRED_LIBRARIES Kokkos::kokkos) # which may bring a -march of its own
   set(KIRAC_LANES 1)
   foreach(target IN ITEMS __SSE2__:4 __aarch64__:4 __AVX2__:8 __AVX512F__:16)
     string(REPLACE ":" ";" target ${target})
@@ -51,6 +46,22 @@ set(KIRAC_USE_SIMD 0)
 if(KIRAC_LANES GREATER 1)
   set(KIRAC_USE_SIMD 1)
   set(XSIMD_ENABLE_XTL_COMPLEX OFF)
-  kirac_require(xsimd 13)
+  kirac_require(xsimd TARGET xsimd VERSION 13 DEBIAN "${bootstrap}" SPACK "xsimd@13:"
+                WITHOUT "-DKIRAC_SIMD_LANES=1, which is slower")
+endif()
+
+if(KIRAC_BUILD_CLI OR KIRAC_BUILD_BENCHMARKS)
+  kirac_require(CLI11 TARGET CLI11::CLI11 VERSION 2.1 DEBIAN "apt install libcli11-dev" SPACK "cli11@2.1:"
+                WITHOUT "-DKIRAC_BUILD_CLI=OFF -DKIRAC_BUILD_BENCHMARKS=OFF")
+endif()
+if(KIRAC_BUILD_BENCHMARKS)
+  kirac_require(benchmark TARGET benchmark::benchmark VERSION 1.7 DEBIAN "apt install libbenchmark-dev"
+                SPACK "benchmark@1.7:" WITHOUT -DKIRAC_BUILD_BENCHMARKS=OFF)
+endif()
+if(KIRAC_BUILD_TESTS)
+  kirac_require(GTest TARGET GTest::gmock VERSION 1.12 DEBIAN "apt install libgmock-dev"
+                SPACK "googletest@1.12: +gmock" WITHOUT -DKIRAC_BUILD_TESTS=OFF)
+  kirac_require(nlohmann_json TARGET nlohmann_json::nlohmann_json VERSION 3.11 DEBIAN "apt install nlohmann-json3-dev"
+                SPACK "nlohmann-json@3.11:" WITHOUT -DKIRAC_BUILD_TESTS=OFF)
 endif()
 message(STATUS "Kirac: Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}), ${KIRAC_LANES} lane(s), MPI ${KIRAC_USE_MPI}")

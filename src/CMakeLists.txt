@@ -10,7 +10,13 @@ add_library(
   dirac/twisted_stencil.cpp
   blas/reductions.cpp
   blas/updates.cpp
+  c_api/action.cpp
+  c_api/arrays.cpp
+  c_api/links.cpp
+  c_api/operator.cpp
+  c_api/runtime.cpp
   core/communicator.cpp
+  core/free_memory.cpp
   core/memory.cpp
   core/replay.cpp
   core/runtime.cpp
@@ -24,6 +30,7 @@ add_library(
   dirac/open_boundary.cpp
   dirac/schur.cpp
   dirac/trace_log.cpp
+  field/array_map.cpp
   field/block.cpp
   field/clover_field.cpp
   field/gauge_field.cpp
@@ -33,6 +40,7 @@ add_library(
   field/shape.cpp
   field/slices.cpp
   field/surround.cpp
+  field/time_slices.cpp
   io/checksums.cpp
   io/files.cpp
   io/gauge_file.cpp
@@ -62,20 +70,28 @@ add_library(
   physics/quark_smearing.cpp
   physics/sources.cpp
   physics/walls.cpp
+  solver/batch_solver.cpp
+  solver/batches.cpp
   solver/course.cpp
   solver/dirac_solver.cpp
   solver/krylov.cpp
   solver/multishift.cpp
-  solver/reliable_updates.cpp)
+  solver/reliable_updates.cpp
+  solver/strategy.cpp
+  solver/tails.cpp)
 add_library(Kirac::kirac ALIAS kirac)
+set_target_properties(kirac PROPERTIES VERSION ${PROJECT_VERSION}
+                                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 kirac_set_options(kirac)
 target_compile_features(kirac PUBLIC cxx_std_20)
 target_include_directories(
   kirac
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(kirac SYSTEM PRIVATE ${Random123_INCLUDE_DIR} ${Deflate_INCLUDE_DIR})
-target_link_libraries(kirac PUBLIC Kokkos::kokkos PRIVATE Kokkos::kokkoskernels ${Deflate_LIBRARY})
+target_link_libraries(
+  kirac
+  PUBLIC Kokkos::kokkos
+  PRIVATE Kokkos::kokkoskernels $<BUILD_INTERFACE:Random123::Random123> $<BUILD_INTERFACE:Deflate::Deflate>)
 if(KIRAC_USE_MPI)
   target_sources(kirac PRIVATE mpi/file.cpp mpi/network.cpp mpi/scope.cpp)
   target_link_libraries(kirac PUBLIC MPI::MPI_CXX)
@@ -85,6 +101,15 @@ endif()
 if(KIRAC_USE_SIMD)
   target_link_libraries(kirac PRIVATE $<BUILD_INTERFACE:xsimd>)
 endif()
+kirac_install(kirac EXPORT KiracTargets)
+
+# The same library for programs that include only kirac.h. It changes nothing in how they are compiled.
+add_library(kirac_c INTERFACE)
+add_library(Kirac::c ALIAS kirac_c)
+set_target_properties(kirac_c PROPERTIES EXPORT_NAME c)
+target_include_directories(kirac_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(kirac_c INTERFACE $<LINK_ONLY:kirac>)
+kirac_install(kirac_c EXPORT KiracTargets)
 
 if(KIRAC_BUILD_CLI)
   add_subdirectory(cli)

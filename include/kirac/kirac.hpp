@@ -21,9 +21,11 @@
 #include <kirac/dirac/stencil.hpp>
 #include <kirac/dirac/trace_log.hpp>
 #include <kirac/field/accessor.hpp>
+#include <kirac/field/arrays.hpp>
 #include <kirac/field/clover_field.hpp>
 #include <kirac/field/gauge_field.hpp>
 #include <kirac/field/host_layout.hpp>
+#include <kirac/field/layout.hpp>
 #include <kirac/field/link_field.hpp>
 #include <kirac/field/noise.hpp>
 #include <kirac/field/shape.hpp>

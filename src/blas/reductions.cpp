@@ -28,12 +28,11 @@ std::vector<double> column_norm2(const SpinorField<X>& x) {
   if (x.shape().columns == 1) {
     return {norm2(x)};
   }
-  std::vector<double> norms(x.shape().columns);
-  const Kokkos::View<double*> results("kirac::column_norms", norms.size());
+  const auto results =
+      detail::allocate<Kokkos::View<double*>>(x.lattice().communicator(), "kirac::column_norms", x.shape().columns);
   ColumnSums sums;
   run(Reduction{sums, KeepSums<1>{reinterpret_cast<Sums<1>*>(results.data())}}, Norm2{}, x);
-  Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>(norms.data(), norms.size()), results);
-  return norms;
+  return detail::download(results);
 }
 
 template <Precision X, Precision Y>
@@ -44,6 +43,7 @@ std::complex<double> dot(const SpinorField<X>& x, const SpinorField<Y>& y) {
 
 template <Precision X, Precision Y>
 CgNorm axpy_cg_norm(double a, const SpinorField<X>& x, const SpinorField<Y>& y) {
+  require_finite("the coefficient a", a);
   const Sums<2> sums = run(AxpyCgNorm{a}, x, y);
   return {sums[0], sums[1]};
 }

@@ -13,6 +13,8 @@ void copy(const SpinorField<X>& x, const SpinorField<Y>& y) {
 
 template <Precision X, Precision Y>
 void axpby(std::complex<double> a, const SpinorField<X>& x, std::complex<double> b, const SpinorField<Y>& y) {
+  require_finite("the coefficient of x", a);
+  require_finite("the coefficient of y", b);
   run(Axpby{{a.real(), a.imag()}, {b.real(), b.imag()}}, x, y);
 }
 

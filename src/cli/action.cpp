@@ -9,6 +9,8 @@
 namespace kirac::cli {
 namespace {
 
+double mass_of(const ActionArguments& a) { return a.kappa ? mass_from_kappa(*a.kappa) : a.mass.value_or(unset); }
+
 void check_parameters(const ActionArguments& a) {
   const bool four_d = a.action == "wilson" || a.action == "clover";
   const bool zmobius = a.action == "zmobius";
@@ -24,10 +26,12 @@ void check_parameters(const ActionArguments& a) {
   allow("--b", a.b.has_value(), !four_d && (a.action != "shamir" || a.b == 1.0));
   allow("--c", a.c.has_value(), !four_d && (a.action != "shamir" || a.c == 0.0));
   allow("--omega", !a.omega.empty(), zmobius);
-  require(a.mass || a.kappa, "the ", a.action, " action needs --mass or --kappa");
-  require(a.kappa.value_or(1) > 0, "--kappa must be positive, but is ", a.kappa.value_or(1));
+  require(!std::isnan(mass_of(a)), "the ", a.action, " action needs --mass or --kappa");
   require(a.csw || a.action != "clover", "the clover action needs --csw");
   require(a.ls || four_d || zmobius, "the ", a.action, " action needs --ls");
+  if (a.ls) {
+    require_ls(*a.ls);
+  }
   require(!zmobius || !a.omega.empty(), "the zmobius action needs --omega");
   require(!zmobius || !a.ls || a.ls == std::ssize(a.omega), "--omega has ", a.omega.size(), " values, but --ls is ",
           a.ls.value_or(0));
@@ -54,7 +58,7 @@ GaugeField load_gauge(const ActionArguments& arguments) {
 
 Dirac<Double> make_dirac(const ActionArguments& arguments, const GaugeField& gauge) {
   const ActionArguments& a = arguments;
-  const double mass = a.kappa ? mass_from_kappa(*a.kappa) : a.mass.value_or(unset);
+  const double mass = mass_of(a);
   const Boundary boundary = boundary_of(a);
   const Anisotropy anisotropy{a.xi0, a.nu};
   const auto open = a.open ? std::optional(OpenBoundary{a.cf.value_or(1)}) : std::nullopt;

@@ -66,7 +66,7 @@ void add_action(CLI::App& app, ActionArguments& a) {
 
 void add_source(CLI::App& app, SourceArguments& a) {
   app.add_option("--source", a.kind, "At the origin, on its time slice, or from a file (default point)")
-      ->type_name("point|wall|z2|FILE");
+      ->type_name("point|wall|z2|FILE.npy");
   add_number<int>(app, "--columns", a.columns, "Solve the first N of the 12 spin-colour sources");
   add_four<int>(app, "--origin", a.origin, ',', "Where the source is (default 0,0,0,0)");
   add_number<std::uint64_t>(app, "--seed", a.seed, "The seed of a z2 source (default 1)");
@@ -115,6 +115,8 @@ void describe(CLI::App& app, Solve& a) {
   add_action(app, a.action);
   add_source(app, a.source);
   add_number<double>(app, "--tolerance", a.options.tolerance, "The bound on |b - M x| / |b| (default 1e-10)");
+  add_number<double>(app, "--slice-tolerance", a.options.slice_tolerance,
+                     "The bound on a time slice's residual, relative to its share of x (default 3e-8; 1 turns it off)");
   add_number<int>(app, "--max-iterations", a.options.max_iterations, "For each column (default 100000)");
   add_choice(app, "--solver", a.options.method, std::vector{Method::cg, Method::bicgstab},
              "The method to start with (default: the fastest)");

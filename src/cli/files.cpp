@@ -6,18 +6,23 @@ namespace {
 GaugeField read_and_tile(const GaugeArguments& arguments) {
   const Ranks ranks = to_ranks(arguments.ranks);
   if (!arguments.tile) {
-    return read_input(arguments, ranks).links;
+    return read_gauge(arguments.file, ranks, read_options(arguments));
   }
   // The period need not fit the rank grid, so each rank reads all of it.
   std::optional<GaugeField> period;
-  ranks.communicator.together([&] { period = read_input(arguments, Ranks::self()).links; });
-  return tile(*period, Lattice(to_coord(*arguments.tile), ranks));
+  ranks.communicator.together([&] { period = read_gauge(arguments.file, Ranks::self(), read_options(arguments)); });
+  return tile(*period, lattice_for_links(*arguments.tile, ranks));
 }
 
 } // namespace
 
-GaugeFile read_input(const GaugeArguments& arguments, const Ranks& ranks) {
-  return read_gauge_file(arguments.file, ranks, {to_coord(arguments.lattice), arguments.ignore_checksum});
+Lattice lattice_for_links(const Extents& extents, const Ranks& ranks) {
+  const Coord size = to_coord(extents);
+  check_extents(size);
+  detail::require_memory(ranks.communicator, join("a gauge field of ", size, " sites"),
+                         GaugeField::bytes_per_site * static_cast<double>(Box{{}, size}.volume()) /
+                             ranks.communicator.size());
+  return Lattice(size, ranks);
 }
 
 GaugeField load_gauge(const GaugeArguments& arguments) {

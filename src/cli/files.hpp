@@ -15,7 +15,12 @@ inline std::optional<Coord> to_coord(const std::optional<Extents>& extents) {
 
 inline Ranks to_ranks(const std::optional<Extents>& grid) { return {.grid = to_coord(grid)}; }
 
-GaugeFile read_input(const GaugeArguments& arguments, const Ranks& ranks);
+/// Throws at once if a gauge field would not fit, before the time that a huge lattice takes to set up.
+Lattice lattice_for_links(const Extents& extents, const Ranks& ranks);
+
+inline ReadOptions read_options(const GaugeArguments& arguments) {
+  return {to_coord(arguments.lattice), arguments.ignore_checksum};
+}
 
 /// Reads, tiles and smears.
 GaugeField load_gauge(const GaugeArguments& arguments);

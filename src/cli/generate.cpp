@@ -13,7 +13,7 @@ int run(const Generate& arguments) {
   require(arguments.sweeps >= 0, "--sweeps must not be negative, but is ", arguments.sweeps);
   Heatbath heatbath(arguments.beta, arguments.seed);
   require_writable(arguments.output);
-  const GaugeField gauge{Lattice(to_coord(arguments.lattice), to_ranks(arguments.ranks))};
+  const GaugeField gauge{lattice_for_links(arguments.lattice, to_ranks(arguments.ranks))};
   {
     ProgressBar bar;
     for (int sweep = 1; sweep <= arguments.sweeps; ++sweep) {

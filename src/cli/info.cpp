@@ -6,7 +6,8 @@
 namespace kirac::cli {
 
 int run(const Info& arguments) {
-  const GaugeFile file = read_input(arguments.gauge, to_ranks(arguments.gauge.ranks));
+  const GaugeFile file =
+      read_gauge_file(arguments.gauge.file, to_ranks(arguments.gauge.ranks), read_options(arguments.gauge));
   const Coord extents = file.links.lattice().extents();
   if (arguments.json) {
     JsonObject()

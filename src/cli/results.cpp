@@ -69,7 +69,8 @@ void print_json(const Propagator& result, const Mesons& mesons) {
   const std::vector<double> pion = pion_correlator(result);
   json.add("pion", pion).add("effective_mass", effective_mass(pion));
   if (result.midpoint) {
-    json.add("midpoint", midpoint_correlator(result)).add("residual_mass", residual_mass(result));
+    const std::vector<double> midpoint = midpoint_correlator(result);
+    json.add("midpoint", midpoint).add("residual_mass", residual_mass(midpoint, pion));
   }
   std::vector<JsonObject> channels;
   for (std::size_t k = 0; k < mesons.momenta.size(); ++k) {

@@ -24,6 +24,14 @@ public:
     }
   }
 
+  /// Prefetches the share of an object that falls to one of `Steps` steps of unrolled code.
+  template <int Steps, class Object>
+  KIRAC_INLINE static void prefetch_share(const Object* object, int step) {
+    constexpr std::size_t share = sizeof(Object) / Steps;
+    asm volatile(""); // or the compiler gathers the steps' prefetches into one burst
+    prefetch<share>(reinterpret_cast<const char*>(object) + step * share);
+  }
+
   /// Notes one of several shares of some memory, which need not exist.
   KIRAC_INLINE void add(const void* memory, int bytes, int share = 0, int shares = 1) {
     if constexpr (lanes > 1) {

@@ -144,6 +144,7 @@ CloverField<Double> invert(const CloverField<Double>& clover, bool squared, doub
 CloverField<Double> inverse(const CloverField<Double>& clover) { return invert(clover, false, 0); }
 
 CloverField<Double> inverse_square(const CloverField<Double>& clover, double twist) {
+  require_finite("the twist", twist);
   return invert(clover, true, twist);
 }
 

@@ -15,12 +15,7 @@ LocalParts<P> convert_parts(const LocalParts<Double>& parts) {
 template <Precision P>
 Dirac<P>::Dirac(Hop<P> hop, LocalParts<P> parts, std::optional<FifthDimension> fifth, bool open)
     : hop_(std::move(hop)), parts_(std::move(parts)), fifth_(std::move(fifth)), open_(open) {
-  for (const std::complex<double> phase : hop_.boundary) {
-    require_finite("a boundary phase", phase);
-  }
-  for (const double weight : hop_.weights) {
-    require_finite("a weight of the hop", weight);
-  }
+  hop_.check();
 }
 
 template <Precision P>
@@ -46,6 +41,8 @@ void Dirac<P>::apply(const SpinorField<P>& out, const SpinorField<P>& in,
   require_shape("the input", in.shape(), shape(in.shape().columns));
   require_shape("the output", out.shape(), in.shape());
   require(!out.overlaps(in), "the input and the output of a Dirac matrix must not share memory");
+  require(!scratch || !(scratch->overlaps(in) || scratch->overlaps(out)),
+          "the scratch field of a Dirac matrix must not share memory with its input or output");
   for (const Parity parity : {Parity::even, Parity::odd}) {
     evaluate(out[parity], parts_.diagonal * in[parity] + weighted_hop(in[opposite(parity)], scratch));
   }

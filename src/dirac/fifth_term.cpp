@@ -80,7 +80,7 @@ C narrow(Number z) {
 }
 
 template <class Real, class C>
-Kokkos::View<Real*> upload(const std::array<Sweep, 4>& sweeps) {
+Kokkos::View<Real*> upload(const Communicator& ranks, const std::array<Sweep, 4>& sweeps) {
   std::vector<SweepStep<C>> steps;
   for (const Sweep& sweep : sweeps) {
     for (const auto& s : sweep) {
@@ -89,18 +89,17 @@ Kokkos::View<Real*> upload(const std::array<Sweep, 4>& sweeps) {
     }
   }
   const std::size_t size = steps.size() * sizeof(SweepStep<C>) / sizeof(Real);
-  const Kokkos::View<Real*> device("kirac::fifth_term", size);
-  Kokkos::deep_copy(device, Kokkos::View<Real*, Kokkos::HostSpace>(reinterpret_cast<Real*>(steps.data()), size));
-  return device;
+  return detail::upload<Real>(ranks, "kirac::fifth_term", {reinterpret_cast<const Real*>(steps.data()), size});
 }
 
 } // namespace
 
 template <Precision P>
-FifthTerm<P>::FifthTerm(const Bidiagonal& numerator, const Bidiagonal& denominator, double mass)
-    : numerator_(numerator), denominator_(denominator), mass_(mass) {
+FifthTerm<P>::FifthTerm(const Bidiagonal& numerator, const Bidiagonal& denominator, double mass,
+                        const Communicator& ranks)
+    : numerator_(numerator), denominator_(denominator), mass_(mass), ranks_(ranks) {
   require_finite("the mass", mass);
-  require(ls() >= 2 && ls() <= max_inner_extent, "Ls must be between 2 and ", max_inner_extent, ", but is ", ls());
+  require_ls(ls());
   for (const auto* coefficients : {&numerator.same, &numerator.shifted, &denominator.same, &denominator.shifted}) {
     require(std::ssize(*coefficients) == ls(), "a fifth-dimension term needs ", ls(), " coefficients, but has ",
             coefficients->size());
@@ -114,7 +113,7 @@ FifthTerm<P>::FifthTerm(const Bidiagonal& numerator, const Bidiagonal& denominat
   const Sweep upper = make_sweep(numerator, denominator, mass, 0);
   const Sweep lower = make_sweep(numerator, denominator, mass, 1);
   const std::array sweeps{upper, lower, kirac::adjoint(upper), kirac::adjoint(lower)};
-  steps_ = complex_ ? upload<Real, Complex<Real>>(sweeps) : upload<Real, Real>(sweeps);
+  steps_ = complex_ ? upload<Real, Complex<Real>>(ranks, sweeps) : upload<Real, Real>(ranks, sweeps);
 }
 
 template class FifthTerm<Double>;

@@ -4,25 +4,28 @@ namespace kirac {
 
 template <Precision P>
 Schur<P>::Schur(const Dirac<P>& dirac, SchurForm form, Parity parity, int columns)
-    : dirac_(dirac), form_(form), parity_(parity), shape_(dirac.shape(columns).on(parity)),
-      self_(dirac.parts().diagonal), first_(dirac.parts().weight),
-      other_(shape_.on(opposite(parity)), "kirac::schur::other") {
+    : Schur(dirac, form, SpinorField<P>(dirac.shape(columns).on(opposite(parity)), "kirac::schur::other"),
+            std::make_shared<typename OnDemand::element_type>()) {}
+
+template <Precision P>
+Schur<P>::Schur(const Dirac<P>& dirac, SchurForm form, const SpinorField<P>& other, OnDemand own)
+    : dirac_(dirac), form_(form), parity_(opposite(other.shape().parity.value())), shape_(other.shape().on(parity_)),
+      self_(dirac.parts().diagonal), first_(dirac.parts().weight), other_(other), own_(std::move(own)) {
   if (form == SchurForm::symmetric) {
     self_ = 1;
     last_ = dirac.parts().inverse;
   } else if (const auto& fifth = dirac.fifth_dimension(); form == SchurForm::balanced && fifth && !first_.is_number()) {
-    self_ = FifthTerm<P>(fifth->diagonal, fifth->weight, fifth->mass);
-    solution_ = FifthTerm<P>(Bidiagonal::identity(fifth->ls()), fifth->weight, fifth->mass);
+    self_ = FifthTerm<P>(fifth->diagonal, fifth->weight, fifth->mass, dirac.lattice().communicator());
+    solution_ =
+        FifthTerm<P>(Bidiagonal::identity(fifth->ls()), fifth->weight, fifth->mass, dirac.lattice().communicator());
     first_ = 1;
   }
 }
 
 template <Precision P>
 const SpinorField<P>& Schur<P>::own() const {
-  if (!own_) {
-    own_.emplace(shape_, "kirac::schur::own");
-  }
-  return *own_;
+  std::optional<SpinorField<P>>& field = *own_;
+  return field ? *field : field.emplace(shape_, "kirac::schur::own");
 }
 
 template <Precision P>
@@ -70,6 +73,8 @@ void Schur<P>::reconstruct(const SpinorField<P>& psi, const SpinorField<P>& y, c
   require_shape("the source", b.shape(), shape_.on(std::nullopt));
   require_shape("the solution", psi.shape(), b.shape());
   const Parity other = opposite(parity_);
+  require_shape("the Schur solution", y.shape(), shape_);
+  require(!y.overlaps(psi[other]), "the Schur solution must not share memory with the solution's other parity");
   evaluate(other_, b[other] - hop_after(dirac_.hop(), first_, y));
   evaluate(psi[other], dirac_.parts().inverse * other_);
   evaluate(psi[parity_], solution_ * y);

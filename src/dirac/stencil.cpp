@@ -15,7 +15,9 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
   const auto check_lattice = [&](const char* name, const Lattice& lattice) {
     require(lattice == shape.lattice, "the ", name, " lattice is ", lattice, ", but the field's is ", shape.lattice);
   };
+  require_finite("a factor of a stencil", product.term.factor());
   if (product.hop) {
+    product.hop->check();
     check_lattice("links'", product.hop->links.lattice());
     require(!out.overlaps(product.field), "the input and the output of a hop must not share memory");
   }
@@ -23,6 +25,7 @@ void check(const SpinorField<P>& out, const Product<P>& product) {
     check_lattice("clover term's", clover->lattice());
   }
   if (const auto* twisted = product.term.twisted()) {
+    require_finite("the twist", twisted->twist);
     for (const auto& clover : std::array{twisted->clover, twisted->scale}) {
       check_lattice("clover term's", clover ? clover->lattice() : shape.lattice);
     }

@@ -35,14 +35,16 @@ void repeat(const GaugeAccessor& from, const GaugeAccessor& to) {
 
 } // namespace
 
-GaugeField::GaugeField(const Lattice& lattice)
+GaugeField::GaugeField(const Lattice& lattice, Contents contents)
     : lattice_(lattice),
-      values_(lattice.communicator(), "kirac::gauge", 2, lattice.order().packs_per_parity(), 4 * 18) {
-  set_unit(*this);
+      values_(lattice.communicator(), "kirac::gauge", 2, lattice.order().packs_per_parity(), 4 * 18, contents) {
+  if (contents == Contents::defined || lattice.order().pack_size() < lanes) {
+    set_unit(*this);
+  }
 }
 
 GaugeField copy_of(const GaugeField& gauge) {
-  GaugeField copy(gauge.lattice());
+  GaugeField copy(gauge.lattice(), Contents::unset);
   Kokkos::deep_copy(ExecutionSpace(), copy.values().view(), gauge.values().view());
   return copy;
 }
@@ -59,7 +61,7 @@ GaugeField tile(const GaugeField& gauge, const Lattice& lattice) {
     require(owners.size() == 1 || owners == lattice.communicator(),
             "a field to tile must lie whole on each rank, or on the ranks of the larger lattice");
   });
-  GaugeField tiled(lattice);
+  GaugeField tiled(lattice, Contents::unset);
   if (owners.size() == 1) {
     repeat(gauge.accessor(), tiled.accessor());
     return tiled;

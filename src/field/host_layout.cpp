@@ -1,95 +1,116 @@
 #include <kirac/field/host_layout.hpp>
 
-#include "lattice/site_loops.hpp"
+#include "core/cuda_calls.hpp"
+#include "field/array_items.hpp"
+#include "field/array_kernel.hpp"
 
 namespace kirac {
 namespace {
 
-using Array = Kokkos::View<Complex<double>*>;
-using Borrowed = Kokkos::View<Complex<double>*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-
-Borrowed borrow(std::span<const std::complex<double>> values) {
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): arrays that came as const are only read
-  return Borrowed(reinterpret_cast<Complex<double>*>(const_cast<std::complex<double>*>(values.data())), values.size());
+bool kernels_reach([[maybe_unused]] const void* memory) {
+#ifdef KOKKOS_ENABLE_CUDA
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, memory));
+  return attributes.type == cudaMemoryTypeManaged ||
+         (attributes.type == cudaMemoryTypeDevice && attributes.device == ExecutionSpace().cuda_device());
+#else
+  return true;
+#endif
 }
 
-/// The host array itself on a CPU, and a copy on a GPU.
-Array upload(std::span<const std::complex<double>> values, std::size_t size) {
-  require(values.size() == size, "the field has ", size, " complex numbers, but the array has ", values.size());
-  return Kokkos::create_mirror_view_and_copy(Array::memory_space(), borrow(values));
-}
+/// One of the caller's arrays where kernels reach it: itself, or else a copy.
+class Reachable {
+public:
+  Reachable(const void* array, std::size_t bytes, bool with_values)
+      : array_(static_cast<std::byte*>(const_cast<void*>(array)), bytes) {
+    if (!kernels_reach(array)) {
+      copy_ = detail::allocate<decltype(copy_)>(Communicator::self(), "kirac::host_array", bytes);
+      if (with_values) {
+        Kokkos::deep_copy(copy_, array_);
+      }
+    }
+  }
 
-/// Where the numbers of one site start in an array with `length` numbers for each site and `outer` as slowest index.
-KIRAC_INLINE std::int64_t start(const SiteOrder& order, Site site, int outer, int length) {
-  return (outer * order.box().volume() + order.box().index(order.position(site))) * length;
-}
+  std::byte* data() const { return copy_.is_allocated() ? copy_.data() : array_.data(); }
 
-void transfer(const SpinorField<Double>& field, const Array& array, bool to_field) {
-  const auto spinors = field.accessor();
-  const bool whole = !field.shape().parity;
-  const Parity held = field.shape().parity.value_or(Parity::even);
-  for_each_site(
-      "kirac::spinor_host_layout", spinors.order(), KOKKOS_LAMBDA(Parity parity, int x_cb) {
-        for (int vector = 0; vector < spinors.vectors() && (whole || parity == held); ++vector) {
-          auto& values =
-              reinterpret_cast<Accessor<Double>::Values&>(array(start(spinors.order(), {parity, x_cb}, vector, 12)));
-          if (to_field) {
-            spinors.store(parity, x_cb, vector, values);
-          } else {
-            values = spinors.load(parity, x_cb, vector);
-          }
-        }
-      });
-  Kokkos::fence("kirac::spinor_host_layout");
-}
+  void write_back() const {
+    if (copy_.is_allocated()) {
+      Kokkos::deep_copy(array_, copy_);
+    }
+  }
 
-void transfer(const GaugeField& field, const Array& array, bool to_field) {
-  const GaugeAccessor links = field.accessor();
-  for_each_site(
-      "kirac::gauge_host_layout", links.order(), KOKKOS_LAMBDA(Parity parity, int x_cb) {
-        for (int mu = 0; mu < 4; ++mu) {
-          auto& link = reinterpret_cast<ColourMatrix<double>&>(array(start(links.order(), {parity, x_cb}, mu, 9)));
-          if (to_field) {
-            links.store({parity, x_cb}, mu, link);
-          } else {
-            link = links.load({parity, x_cb}, mu);
-          }
-        }
-      });
-  Kokkos::fence("kirac::gauge_host_layout");
-}
+private:
+  Kokkos::View<std::byte*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> array_;
+  Kokkos::View<std::byte*> copy_;
+};
 
-std::size_t host_size(const SpinorField<Double>& field) { return 12 * field.shape().on(std::nullopt).vectors(); }
-
-std::size_t host_size(const GaugeField& field) { return 36 * field.lattice().box().volume(); }
-
-template <class Field>
-void read_array(const Field& field, std::span<const std::complex<double>> values) {
-  field.lattice().communicator().together([&] { transfer(field, upload(values, host_size(field)), true); });
-}
-
-template <class Field>
-HostArray make_array(const Field& field) {
-  HostArray values;
-  field.lattice().communicator().together([&] {
-    values.resize(host_size(field));
-    const Array array = Kokkos::create_mirror_view(Array::memory_space(), borrow(values));
-    transfer(field, array, false);
-    Kokkos::deep_copy(borrow(values), array);
+/// Imports if the arrays are const, and otherwise exports.
+template <class Items, class Void>
+void transfer(const Items& items, const Shape& shape, const Arrays<Void>& arrays, const Layout& layout) {
+  constexpr bool imports = std::is_const_v<Void>;
+  shape.lattice.communicator().together([&] {
+    InputArrays described(arrays.precision, {arrays.starts.begin(), arrays.starts.end()});
+    described.bytes = arrays.bytes;
+    const ArrayMap map(Items::kind, shape, layout, described);
+    Kokkos::fence("kirac::host_layout: the caller's work");
+    std::vector<Reachable> reachable;
+    std::vector<std::byte*> starts(arrays.starts.size());
+    for (int k = 0; k < std::ssize(arrays.starts); ++k) {
+      starts[k] = reachable.emplace_back(arrays.starts[k], map.bytes(k), imports || map.has_gaps()).data();
+    }
+    const auto launch = [&]<class Real>(Real) {
+      ArrayKernel<Items, std::conditional_t<imports, const Real, Real>>(items, shape, map.addresses(starts),
+                                                                        layout.factor)
+          .launch();
+    };
+    arrays.precision == Width::single ? launch(0.0F) : launch(0.0);
+    Kokkos::fence("kirac::host_layout");
+    if constexpr (!imports) {
+      std::ranges::for_each(reachable, &Reachable::write_back);
+    }
   });
+}
+
+template <class Field>
+HostArray make_array(const Field& field, std::int64_t size) {
+  HostArray values;
+  field.lattice().communicator().together([&] { values.resize(size); });
+  to_host(field, values);
   return values;
 }
 
 } // namespace
 
-void from_host(const SpinorField<Double>& field, std::span<const std::complex<double>> values) {
-  read_array(field, values);
+void from_host(const SpinorField<Double>& field, const InputArrays& arrays, const Layout& layout) {
+  transfer(SpinorItems(field, layout.basis), field.shape(), arrays, layout);
 }
 
-void from_host(const GaugeField& field, std::span<const std::complex<double>> values) { read_array(field, values); }
+void from_host(const GaugeField& field, const InputArrays& arrays, const Layout& layout) {
+  transfer(LinkItems{PackedGauge(field)}, {field.lattice(), 4}, arrays, layout);
+}
 
-HostArray to_host(const SpinorField<Double>& field) { return make_array(field); }
+CloverField<Double> clover_from_host(const Lattice& lattice, const InputArrays& arrays, const Layout& layout) {
+  CloverField<Double> field(lattice, CloverFormat::reals36);
+  transfer(CloverItems{PackedClover<Double>(field)}, {lattice}, arrays, layout);
+  return field;
+}
 
-HostArray to_host(const GaugeField& field) { return make_array(field); }
+void to_host(const SpinorField<Double>& field, const OutputArrays& arrays, const Layout& layout) {
+  transfer(SpinorItems(field, layout.basis), field.shape(), arrays, layout);
+}
+
+void to_host(const GaugeField& field, const OutputArrays& arrays, const Layout& layout) {
+  transfer(LinkItems{PackedGauge(field)}, {field.lattice(), 4}, arrays, layout);
+}
+
+void to_host(const CloverField<Double>& field, const OutputArrays& arrays, const Layout& layout) {
+  transfer(CloverItems{PackedClover<Double>(field)}, {field.lattice()}, arrays, layout);
+}
+
+HostArray to_host(const SpinorField<Double>& field) {
+  return make_array(field, 12 * field.shape().on(std::nullopt).vectors());
+}
+
+HostArray to_host(const GaugeField& field) { return make_array(field, 36 * field.lattice().box().volume()); }
 
 } // namespace kirac

@@ -102,7 +102,7 @@ LinkField<P>::LinkField(const GaugeField& gauge, std::optional<LinkFormat> forma
 
 template <Precision P>
 GaugeField LinkField<P>::expanded() const {
-  GaugeField gauge(lattice_);
+  GaugeField gauge(lattice_, Contents::unset);
   const PackedLinks<P> from(*this);
   const PackedGauge to(gauge);
   for_each_pack(

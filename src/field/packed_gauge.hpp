@@ -7,8 +7,9 @@
 
 namespace kirac {
 
-/// a b, in an order that needs few of a CPU's registers.
-template <class R>
+/// a b, in an order that needs few of a CPU's registers. It prefetches the matrix that lies `Ahead` places after b, a
+/// little with each entry: the loads would have to wait for one burst.
+template <int Ahead = 0, class R>
 KIRAC_STAGE ColourMatrix<R> product(const ColourMatrix<R>& a, const ColourMatrix<R>& b) {
   MatrixPack<double> result;
   KIRAC_UNROLL
@@ -17,6 +18,9 @@ KIRAC_STAGE ColourMatrix<R> product(const ColourMatrix<R>& a, const ColourMatrix
       const ColourVector<PartPack<double>> row{part(a(i, 0)), part(a(i, 1)), part(a(i, 2))};
       KIRAC_UNROLL
       for (int j = 0; j < 3; ++j) {
+        if constexpr (Ahead > 0) {
+          Lookahead::prefetch_share<9 * parts<double>>(&b + Ahead, (i * parts<double> + part.number) * 3 + j);
+        }
         Complex<PartPack<double>> entry = row[0] * part.load_once(b(0, j));
         entry = add_product(entry, row[1], part.load_once(b(1, j)));
         part.set(result(i, j), add_product(entry, row[2], part.load_once(b(2, j))));
@@ -60,8 +64,24 @@ public:
     return matrix(Values::at(words, x.pack));
   }
 
+  /// U_mu(x) of a place whose lanes are not exchanged: with several lanes, where it lies.
+  KIRAC_INLINE decltype(auto) own_link(const Place& x, int mu) const {
+    if constexpr (lanes > 1) {
+      const auto words = words_[x.parity].from(18 * mu);
+      return *reinterpret_cast<const MatrixPack<double>*>(words.data + words.index(x.pack, 0, 0));
+    } else {
+      return link(x, mu);
+    }
+  }
+
+  /// `u` times U_mu(x). A CPU does not copy that link unless its lanes must be exchanged.
+  KIRAC_INLINE MatrixPack<double> times_link(const MatrixPack<double>& u, const Place& x, int mu) const {
+    return lanes > 1 && x.exchange != 0 ? product(u, link(x, mu)) : product<to_next_pack>(u, own_link(x, mu));
+  }
+
+  template <bool PastCache = false>
   KIRAC_INLINE void store(Parity parity, int pack, int mu, const MatrixPack<double>& link) const {
-    encode_block<Double>(link.entries, {}, pack, 0).store(words_[parity].from(18 * mu), pack, 0);
+    encode_block<Double>(link.entries, {}, pack, 0).template store<9, PastCache>(words_[parity].from(18 * mu), pack, 0);
   }
 
   /// The product of the links along a path that starts at x.
@@ -84,6 +104,9 @@ public:
 
 private:
   using Values = Stored<double, 9>;
+
+  /// How many matrices lie between a link and that of the next pack, which a GPU does not prefetch.
+  static constexpr int to_next_pack = lanes > 1 ? 4 : 0;
 
   /// Moves x along the first `Steps` steps of a path.
   template <std::size_t Steps, class Path>

@@ -134,20 +134,15 @@ KIRAC_INLINE auto encode_block(const Kokkos::Array<Complex<R>, Count>& values, c
   return stored;
 }
 
-/// Starts to bring a line into the GPU's L2 cache.
-KIRAC_INLINE void prefetch_to_gpu_cache([[maybe_unused]] const void* memory) {
-#if defined(__CUDA_ARCH__)
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(memory));
-#endif
-}
-
-/// The same for the first `Count` words of an item.
+/// Starts to bring the first `Count` words of an item into a GPU's L2 cache.
 template <int Count, class Word, int N>
-KIRAC_INLINE void prefetch(const Words<Word, N>& words, int item) {
+KIRAC_INLINE void prefetch([[maybe_unused]] const Words<Word, N>& words, [[maybe_unused]] int item) {
+#ifdef __CUDA_ARCH__
   KIRAC_UNROLL
   for (int word = 0; word < Count; word += N) {
-    prefetch_to_gpu_cache(words.data + words.index(item, 0, word));
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(words.data + words.index(item, 0, word)));
   }
+#endif
 }
 
 /// Notes an item for a CPU to prefetch, or one of several shares of it.

@@ -33,6 +33,10 @@ std::ostream& operator<<(std::ostream& out, const Shape& shape) {
   return out;
 }
 
+void require_ls(int ls) {
+  require(ls >= 2 && ls <= max_inner_extent, "Ls must be between 2 and ", max_inner_extent, ", but is ", ls);
+}
+
 void require_shape(const char* field, const Shape& actual, const Shape& expected) {
   require(actual == expected, field, " has the shape (", actual, "), but needs (", expected, ")");
 }

@@ -82,7 +82,7 @@ GaugeField wider_field(const Lattice& lattice) {
     extents[mu] += lattice.ranks().halos().at(mu) ? (order.pack_size() == 16 ? 4 : 2) : 0;
   }
   const Communicator& ranks = lattice.communicator();
-  const auto bytes = static_cast<double>(Box{{}, extents}.volume()) * 4 * sizeof(ColourMatrix<double>);
+  const double bytes = static_cast<double>(Box{{}, extents}.volume()) * GaugeField::bytes_per_site;
   std::optional<GaugeField> field;
   detail::with_memory(ranks, "kirac::gauge", bytes, [&] { field.emplace(Lattice(extents, Ranks::self())); });
   return *field;

@@ -7,6 +7,8 @@
 namespace kirac {
 namespace {
 
+using Host = Kokkos::DefaultHostExecutionSpace;
+
 /// Unlike `Kokkos::rotl` it has no branches, so loops over it vectorise.
 KIRAC_INLINE std::uint32_t rotated(std::uint32_t value, std::uint32_t bits) {
   return value << bits | value >> (-bits & 31U);
@@ -53,37 +55,76 @@ struct MixCrcs {
   }
 };
 
+constexpr std::uint32_t milc_site_words = 72;
+constexpr std::uint32_t exponent = 0x7f800000;
+
+/// One site's worth of words that add as much to the sum modulo `Period` as a row of sites does.
+template <std::size_t Period>
+std::array<std::uint32_t, milc_site_words> folded(std::span<const std::uint32_t> row) {
+  constexpr std::size_t registers = 32;
+  std::array<std::uint32_t, registers> wide{};
+  for (; row.size() >= registers; row = row.subspan(Period)) {
+    KIRAC_UNROLL
+    for (std::size_t k = 0; k < registers; ++k) {
+      wide[k] ^= row[k];
+    }
+  }
+  std::array<std::uint32_t, milc_site_words> site{};
+  std::ranges::copy(row, site.begin());
+  for (std::size_t k = 0; k < Period; ++k) {
+    site[k] ^= wide[k];
+  }
+  return site;
+}
+
 struct MixWords {
   Records records;
   Box whole;
   RealFormat format;
 
   KIRAC_INLINE void operator()(std::int64_t i, Mixed& sum) const {
-    constexpr std::uint32_t site_words = 72;
-    constexpr std::uint32_t exponent = 0x7f800000;
-    const std::int64_t first = whole.index(records.box.position(i)) * site_words;
+    const std::uint32_t* const words = records.words + i * milc_site_words;
+    sum += of_site(i, words, words);
+  }
+
+  /// The words are those of a site, or what stands for them in each sum.
+  KIRAC_INLINE Mixed of_site(std::int64_t i, const std::uint32_t* for_29, const std::uint32_t* for_31) const {
+    const std::int64_t first = whole.index(records.box.position(i)) * milc_site_words;
     const auto start_29 = static_cast<std::uint32_t>(first % 29);
     const auto start_31 = static_cast<std::uint32_t>(first % 31);
-    const std::uint32_t* const words = records.words + i * site_words;
     std::uint32_t sum_29 = 0;
     std::uint32_t sum_31 = 0;
     std::uint32_t largest = 0;
-    for (std::uint32_t k = 0; k < site_words; ++k) {
-      const std::uint32_t word = format.in_order(words[k]);
+    for (std::uint32_t k = 0; k < milc_site_words; ++k) {
+      const std::uint32_t word = format.in_order(for_29[k]);
       sum_29 ^= rotated(word, (start_29 + k) % 29);
-      sum_31 ^= rotated(word, (start_31 + k) % 31);
+      sum_31 ^= rotated(format.in_order(for_31[k]), (start_31 + k) % 31);
       largest = Kokkos::max(largest, word & exponent);
     }
-    sum += {joined(sum_29, sum_31), largest == exponent};
+    return {joined(sum_29, sum_31), largest == exponent};
+  }
+};
+
+/// Rotations are slow on a CPU, so it takes a row along x, and first combines the words that share one.
+struct MixRows {
+  MixWords sites;
+
+  void operator()(std::int64_t number, Mixed& sum) const {
+    const std::int64_t length = sites.records.box.extents.x;
+    const std::span row(sites.records.host + number * length * milc_site_words, length * milc_site_words);
+    const std::uint32_t mask = sites.format.in_order(exponent);
+    std::uint32_t largest = 0;
+    for (const std::uint32_t word : row) {
+      largest = std::max(largest, word & mask);
+    }
+    sum += {sites.of_site(number * length, folded<29>(row).data(), folded<31>(row).data()).both, largest == mask};
   }
 };
 
 template <class Space, class Mix>
-Mixed mix(const char* label, const Mix& functor) {
+Mixed mix(const char* label, std::int64_t count, const Mix& functor) {
   Mixed sum;
-  Kokkos::parallel_reduce(label,
-                          Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>(0, functor.records.box.volume()),
-                          functor, sum);
+  Kokkos::parallel_reduce(label, Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>(0, count), functor, sum);
   return sum;
 }
 
@@ -103,14 +144,16 @@ std::uint32_t WordSum::total(const Communicator& ranks) const {
 }
 
 void ScidacSums::operator()(const Records& records) {
-  both_ ^=
-      mix<Kokkos::DefaultHostExecutionSpace>("kirac::scidac_sums", MixCrcs{records, {{}, lattice_.extents()}}).both;
+  both_ ^= mix<Host>("kirac::scidac_sums", records.box.volume(), MixCrcs{records, {{}, lattice_.extents()}}).both;
 }
 
 SumPair ScidacSums::total() const { return xor_over_ranks(lattice_.communicator(), both_); }
 
 void MilcSums::operator()(const Records& records) {
-  const Mixed sum = mix<ExecutionSpace>("kirac::milc_sums", MixWords{records, {{}, lattice_.extents()}, format_});
+  const MixWords sites{records, {{}, lattice_.extents()}, format_};
+  const Box& box = records.box;
+  const Mixed sum = lanes == 1 ? mix<ExecutionSpace>("kirac::milc_sums", box.volume(), sites)
+                               : mix<Host>("kirac::milc_sums", box.volume() / box.extents.x, MixRows{sites});
   both_ ^= sum.both;
   not_finite_ = not_finite_ || sum.not_finite;
 }

@@ -1,5 +1,6 @@
 #include "io/files.hpp"
 
+#include <Kokkos_Core.hpp>
 #include <unistd.h>
 
 #include <random>
@@ -27,27 +28,60 @@ std::filesystem::path target_of(const std::filesystem::path& path) {
   return target;
 }
 
+constexpr int too_short = -1;
+
+/// Moves all bytes with `pread` or `pwrite`. Returns 0, `errno`, or `too_short`.
+template <class Byte, class Call>
+int move_all(const Call& call, int file, std::span<Byte> bytes, std::uint64_t offset) {
+  while (!bytes.empty()) {
+    const ssize_t moved = call(file, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (moved == 0 || (moved < 0 && errno != EINTR)) {
+      return moved == 0 ? too_short : errno;
+    }
+    bytes = bytes.subspan(std::max<ssize_t>(moved, 0));
+    offset += std::max<ssize_t>(moved, 0);
+  }
+  return 0;
+}
+
 /// One process has the whole of every array.
 class PrivateFile final : public SharedFile {
 public:
-  PrivateFile(std::FILE* stream, std::uint64_t offset) : stream_(stream) {
-    check(fseeko(stream, static_cast<off_t>(offset), SEEK_SET) == 0);
-  }
+  PrivateFile(std::FILE* stream, std::uint64_t offset) : file_(fileno(stream)), offset_(offset) {}
 
+  /// One thread cannot copy from the page cache as fast as the others decode, so all share a long read.
   void read(std::span<std::byte> bytes) override {
-    const bool whole = std::fread(bytes.data(), 1, bytes.size(), stream_) == bytes.size();
-    check(std::ferror(stream_) == 0);
-    require(whole, "it became shorter while it was read");
+    constexpr std::size_t piece = 1 << 20;
+    std::vector<int> results((bytes.size() + piece - 1) / piece);
+    const auto read_piece = [&](std::size_t k) {
+      results[k] = move_all(pread, file_, bytes.subspan(k * piece, std::min(piece, bytes.size() - k * piece)),
+                            offset_ + k * piece);
+    };
+    if (results.size() == 1) {
+      read_piece(0);
+    } else if (!results.empty()) {
+      Kokkos::parallel_for("kirac::read",
+                           Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, std::ssize(results)), read_piece);
+    }
+    std::ranges::for_each(results, check_result);
+    offset_ += bytes.size();
   }
 
   void write(std::span<const std::byte> bytes) override {
-    check(std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
+    check_result(move_all(pwrite, file_, bytes, offset_));
+    offset_ += bytes.size();
   }
 
-  void sync() override { check(std::fflush(stream_) == 0); }
+  void sync() override {} // `commit` does it for the whole file
 
 private:
-  std::FILE* stream_;
+  static void check_result(int result) {
+    require(result != too_short, "it became shorter while it was in use");
+    require(result == 0, std::generic_category().message(result));
+  }
+
+  int file_;
+  std::uint64_t offset_;
 };
 
 std::unique_ptr<SharedFile> open_slab(const Communicator& ranks, const std::filesystem::path& path, std::FILE* stream,
@@ -106,11 +140,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::uint64_t offset, std::string_view bytes) const {
-  on_first_rank(ranks_, [&] {
-    PrivateFile file(stream_.get(), offset);
-    file.write(std::as_bytes(std::span(bytes)));
-    file.sync();
-  });
+  on_first_rank(ranks_, [&] { PrivateFile(stream_.get(), offset).write(std::as_bytes(std::span(bytes))); });
 }
 
 std::unique_ptr<SharedFile> OutputFile::open(const Slab& slab) const {
@@ -125,13 +155,11 @@ void OutputFile::commit() const {
 
 void write_file(const std::filesystem::path& path, const Communicator& ranks,
                 const std::function<void(const OutputFile&)>& work) {
-  try {
+  naming_file("write", path, [&] {
     const OutputFile file(path, ranks);
     work(file);
     file.commit();
-  } catch (const Error& error) {
-    fail("cannot write ", path, ": ", error.what());
-  }
+  });
 }
 
 } // namespace kirac

@@ -60,14 +60,20 @@ private:
   FileHandle stream_{nullptr, std::fclose};
 };
 
-/// Calls `work(file)` on a file that it opens, and puts the file's name before the message of an `Error`.
+/// Calls `work`, and puts the file's name before the message of an `Error`.
+template <class Work>
+auto naming_file(const char* verb, const std::filesystem::path& path, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    fail("cannot ", verb, ' ', path, ": ", error.what());
+  }
+}
+
+/// The same for `work(file)` on a file that it opens.
 template <class Work>
 auto read_file(const std::filesystem::path& path, const Communicator& ranks, const Work& work) {
-  try {
-    return work(InputFile(path, ranks));
-  } catch (const Error& error) {
-    fail("cannot read ", path, ": ", error.what());
-  }
+  return naming_file("read", path, [&] { return work(InputFile(path, ranks)); });
 }
 
 /// The same for writing. The file gets its name if `work` returns.

@@ -40,6 +40,15 @@ GaugeFile read_any(const GaugeInput& input) {
   refuse_unknown(start);
 }
 
+GaugeFile read_path(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options,
+                    bool only_links) {
+  ranks.communicator.require_same(
+      "the options for reading",
+      join(options.extents.value_or(Coord{}), ' ', options.ignore_checksum, only_links ? "" : " with the plaquette"));
+  return read_file(path, ranks.communicator,
+                   [&](const InputFile& file) { return read_any({file, ranks, options, only_links}); });
+}
+
 } // namespace
 
 GaugeField GaugeInput::field_for(const Coord& extents, int site_size, std::uint64_t bytes) const {
@@ -49,7 +58,7 @@ GaugeField GaugeInput::field_for(const Coord& extents, int site_size, std::uint6
   const std::uint64_t expected = Box{{}, extents}.volume() * site_size;
   require(bytes == expected, bytes < expected ? "it is truncated" : "it is too long", ": the links of a ", extents,
           " lattice take ", expected, " bytes at ", site_size, " a site, but it has ", bytes);
-  return GaugeField(Lattice(extents, ranks));
+  return GaugeField(Lattice(extents, ranks), Contents::unset);
 }
 
 bool GaugeInput::check_sum(const std::string& computed, const std::string& stated) const {
@@ -93,17 +102,15 @@ std::string date_text() {
 }
 
 GaugeFile read_gauge_file(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options) {
-  ranks.communicator.require_same("the options for reading",
-                                  join(options.extents.value_or(Coord{}), ' ', options.ignore_checksum));
-  return read_file(path, ranks.communicator, [&](const InputFile& file) { return read_any({file, ranks, options}); });
+  return read_path(path, ranks, options, false);
+}
+
+GaugeField read_gauge(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options) {
+  return read_path(path, ranks, options, true).links;
 }
 
 void require_writable(const std::filesystem::path& path, const Communicator& ranks) {
-  try {
-    OutputFile(path, ranks).open({0, {{1}}, 1});
-  } catch (const Error& error) {
-    fail("cannot write ", path, ": ", error.what());
-  }
+  naming_file("write", path, [&] { OutputFile(path, ranks).open({0, {{1}}, 1}); });
 }
 
 } // namespace kirac

@@ -17,6 +17,7 @@ struct GaugeInput {
   const InputFile& file;
   const Ranks& ranks;
   const ReadOptions& options;
+  bool only_links; ///< the caller has no use for the rest of a `GaugeFile`
 
   /// The field to read into. Throws first unless `bytes` of data are exactly the sites of these extents.
   GaugeField field_for(const Coord& extents, int site_size, std::uint64_t bytes) const;

@@ -64,8 +64,7 @@ std::optional<double> unless_zero(const Entry& entry) { return entry.real() == 0
 void verify_measurements(GaugeFile& result, const ScidacFile& file, const ScidacField& field) {
   verify(result, unless_zero(xml_entry(file.grid_format, "plaquette")),
          unless_zero(xml_entry(file.grid_format, "link_trace")));
-  if (const std::string xml = normalised(field.user_xml); xml.find("<USQCDINFO") != std::string::npos) {
-    const std::string own = xml.substr(0, xml.find("<INFO"));
+  if (const std::string own = before_info(field.user_xml); own.find("<USQCDINFO") != std::string::npos) {
     verify(result, unless_zero(xml_entry(own, "plaq")), unless_zero(xml_entry(own, "linktr")));
   }
   std::optional<double> stated = unless_zero(line_entry(file.xlf_info, "plaquette"));

@@ -25,8 +25,6 @@ class LimeWriter {
 public:
   explicit LimeWriter(const OutputFile& file) : file_(file) {}
 
-  const OutputFile& file() const { return file_; }
-
   /// Text ends with a NUL, as QIO's does.
   void add(const std::string& type, InMessage place, const std::string& text);
 

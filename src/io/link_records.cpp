@@ -3,10 +3,9 @@
 namespace kirac {
 namespace {
 
-void decode(const Records& records, const GaugeAccessor& links, const LinkEncoding& encoding) {
+void decode(const Records& records, const GaugeAccessor& gauge, const LinkEncoding& encoding) {
   for_each_record(
-      "kirac::decode_links", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = links.order().site(at);
+      "kirac::decode_links", records, gauge, KOKKOS_LAMBDA(const GaugeAccessor& links, const Coord& at, Site site) {
         const std::uint32_t* const words = records.at(at);
         for (int mu = 0; mu < 4; ++mu) {
           auto u = ColourMatrix<double>::from([&](int row, int column) {
@@ -21,10 +20,9 @@ void decode(const Records& records, const GaugeAccessor& links, const LinkEncodi
       });
 }
 
-void encode(const Records& records, const GaugeAccessor& links, const RealFormat& real) {
+void encode(const Records& records, const GaugeAccessor& gauge, const RealFormat& real) {
   for_each_record(
-      "kirac::encode_links", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = links.order().site(at);
+      "kirac::encode_links", records, gauge, KOKKOS_LAMBDA(const GaugeAccessor& links, const Coord& at, Site site) {
         std::uint32_t* const words = records.at(at);
         for (int mu = 0; mu < 4; ++mu) {
           const ColourMatrix<double> u = links.load(site, mu);

@@ -41,7 +41,9 @@ GaugeFile read_milc(const GaugeInput& input) {
   MilcSums sums(links.lattice(), encoding.real);
   read_links(input.file, header_size, links, encoding, std::ref(sums));
   const SumPair stated{word(order_offset + 4), word(order_offset + 8)};
-  return measured(links, "milc", input.check_sum(hexadecimal(sums.total()), hexadecimal(stated)));
+  const bool right_checksum = input.check_sum(hexadecimal(sums.total()), hexadecimal(stated));
+  require(sums.all_finite(), "its links are not finite");
+  return input.only_links ? GaugeFile{links, {}, 0, 0, {}} : measured(links, "milc", right_checksum);
 }
 
 void write_milc(const std::filesystem::path& path, const GaugeField& gauge) {

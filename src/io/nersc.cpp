@@ -91,7 +91,7 @@ GaugeFile read_nersc(const GaugeInput& input) {
   // Programs disagree on the byte order of a name without one, so the checksum decides.
   if (byte_order.empty() && sums.first != stated) {
     const auto little = read(false);
-    sums = little.first == stated ? little : read(true);
+    sums = little.first == stated ? little : (input.options.ignore_checksum ? read(true) : sums);
   }
   const bool right_sum = stated && input.check_sum(hexadecimal(sums.first), hexadecimal(*stated));
   const bool right_pair = has_pair && input.check_sum(hexadecimal(sums.second), hexadecimal(stated_pair));

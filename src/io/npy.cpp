@@ -19,10 +19,8 @@ using Lengths = std::vector<std::int64_t>;
 
 /// The axes of a field's array, with this rank's part.
 std::vector<SlabAxis> slab_axes(const Shape& shape) {
-  std::vector<SlabAxis> axes(shape.inner() > 1 ? 1 : 0, {shape.inner()});
-  for (int mu = 3; mu >= 0; --mu) {
-    axes.push_back({shape.lattice.extents()[mu], shape.lattice.box().origin[mu], shape.lattice.box().extents[mu]});
-  }
+  std::vector<SlabAxis> axes = site_axes(shape.lattice);
+  axes.insert(axes.begin(), shape.inner() > 1 ? 1 : 0, {shape.inner()});
   axes.insert(axes.end(), {{4}, {3}});
   return axes;
 }

@@ -16,9 +16,9 @@ Coord extents_of(std::string_view header) {
 }
 
 /// Only odd sites have a record, each with its eight links: forwards and backwards along t, x, y and z.
-void decode(const Records& records, const GaugeAccessor& links) {
+void decode(const Records& records, const GaugeAccessor& gauge) {
   for_each_record(
-      "kirac::decode_openqcd", records, KOKKOS_LAMBDA(const Coord& at) {
+      "kirac::decode_openqcd", records, gauge, KOKKOS_LAMBDA(const GaugeAccessor& links, const Coord& at, Site here) {
         if ((at.x + at.y + at.z + at.t) % 2 == 0) {
           return;
         }
@@ -27,7 +27,6 @@ void decode(const Records& records, const GaugeAccessor& links) {
         const std::int64_t pair = (in.z + size.z * (in.y + size.y * (in.x + std::int64_t{size.x} * in.t))) / 2;
         const std::uint32_t* const words = records.words + 2 * pair * records.site_words;
         const Box box = links.order().box();
-        const Site here = links.order().site(at);
         for (int k = 0; k < directions; ++k) {
           const int mu = (k / 2 + 3) % 4;
           Coord below = at;

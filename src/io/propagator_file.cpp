@@ -26,7 +26,7 @@ int reals_of(const ScidacField& field) {
 /// The column at which each field of the file starts, or nothing for a source.
 std::vector<std::optional<int>> first_columns(const ScidacFile& file) {
   const bool usqcd = normalised(file.user_xml).find("<USQCDPROPFILE") != std::string::npos;
-  const std::string own = normalised(file.user_xml).substr(0, normalised(file.user_xml).find("<INFO"));
+  const std::string own = before_info(file.user_xml);
   const std::string type = usqcd ? *xml_entry(own, "type").needed().text : "";
   const bool pairs = type.ends_with("SOURCE_SINK_PAIRS");
   require(!usqcd || pairs || type.ends_with("SOURCE_TWELVESINK"),
@@ -46,9 +46,9 @@ std::vector<std::optional<int>> first_columns(const ScidacFile& file) {
               "it is damaged: it holds a source in the place of a solution");
       require(reals != 2, "it holds a scalar field in the place of a solution");
       in_order[k] = std::exchange(columns, columns + reals / spinor_reals);
-      const std::string xml = normalised(usqcd && reals == spinor_reals ? file.fields[k].user_xml : "");
-      const int spin = xml_entry(xml.substr(0, xml.find("<INFO")), "spin").integer().value_or(-1);
-      const int colour = xml_entry(xml.substr(0, xml.find("<INFO")), "color").integer().value_or(-1);
+      const std::string xml = before_info(usqcd && reals == spinor_reals ? file.fields[k].user_xml : "");
+      const int spin = xml_entry(xml, "spin").integer().value_or(-1);
+      const int colour = xml_entry(xml, "color").integer().value_or(-1);
       if (spin >= 0 && spin < 4 && colour >= 0 && colour < 3) {
         as_labelled[k] = 3 * spin + colour;
         labels[3 * spin + colour] = true;

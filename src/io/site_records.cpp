@@ -9,14 +9,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-Slab slab_of(std::uint64_t offset, const Lattice& lattice, int site_size) {
-  Slab slab{offset, {}, site_size};
-  for (int mu = 3; mu >= 0; --mu) {
-    slab.axes.push_back({lattice.extents()[mu], lattice.box().origin[mu], lattice.box().extents[mu]});
-  }
-  return slab;
-}
-
 /// Calls `move(records, device, host, bytes)` for consecutive parts, with Views of each part's size. On a CPU the two
 /// are the same memory.
 template <class Move>
@@ -42,9 +34,17 @@ void in_parts(const Lattice& lattice, int site_size, const Move& move) {
 
 } // namespace
 
+std::vector<SlabAxis> site_axes(const Lattice& lattice) {
+  std::vector<SlabAxis> axes;
+  for (int mu = 3; mu >= 0; --mu) {
+    axes.push_back({lattice.extents()[mu], lattice.box().origin[mu], lattice.box().extents[mu]});
+  }
+  return axes;
+}
+
 void read_records(const InputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,
                   const UseRecords& use, Fastest fastest) {
-  Slab part = slab_of(offset, lattice, site_size);
+  Slab part{offset, site_axes(lattice), site_size};
   if (fastest == Fastest::z) {
     std::swap(part.axes[1], part.axes[3]);
   }
@@ -58,7 +58,7 @@ void read_records(const InputFile& file, std::uint64_t offset, const Lattice& la
 
 void write_records(const OutputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,
                    const UseRecords& make, const UseRecords& made) {
-  const auto slab = file.open(slab_of(offset, lattice, site_size));
+  const auto slab = file.open({offset, site_axes(lattice), site_size});
   in_parts(lattice, site_size, [&](const Records& records, const auto& device, const auto& host, auto bytes) {
     make(records);
     Kokkos::deep_copy(host, device);

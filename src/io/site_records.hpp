@@ -57,6 +57,9 @@ struct Records {
   KIRAC_INLINE std::uint32_t* at(const Coord& position) const { return words + box.index(position) * site_words; }
 };
 
+/// The axes t, z, y and x, with this rank's part.
+std::vector<SlabAxis> site_axes(const Lattice& lattice);
+
 using UseRecords = std::function<void(const Records&)>;
 
 /// The order of the sites within a time slice. `Records::at` is for x fastest.
@@ -70,18 +73,25 @@ void read_records(const InputFile& file, std::uint64_t offset, const Lattice& la
 void write_records(const OutputFile& file, std::uint64_t offset, const Lattice& lattice, int site_size,
                    const UseRecords& make, const UseRecords& made);
 
-/// Calls `body(position)` for the sites of some records. With several lanes, those that share a cache line of a field
-/// follow one another.
-template <class Body>
-void for_each_record(const char* label, const Records& records, const Body& body) {
-  constexpr int halving = lanes > 1 ? 1 : 0;
-  const Coord whole = records.box.extents;
-  const Box part{records.box.origin, {whole.x >> halving, whole.y >> halving, whole.z >> halving, whole.t}};
+/// Calls `body(field, position, site)` for the sites of some records, where `field` is an accessor. Sites that share a
+/// pack and a time slice, and therefore cache lines, follow one another.
+template <class Field, class Body>
+void for_each_record(const char* label, const Records& records, const Field& field, const Body& body) {
+  const SiteOrder& order = field.order();
+  Box part = records.box;
+  int together = 1;
+  for (int mu = 2; mu >= 0; --mu) {
+    if (order.lane_bit_along(mu) == together && order.lane_bit_along(3) != together) {
+      part.extents[mu] /= 2;
+      together *= 2;
+    }
+  }
   Kokkos::parallel_for(
       label, WideRange(0, part.volume()), KOKKOS_LAMBDA(std::int64_t i) {
-        const Coord first = part.position(i);
-        for (int k = 0; k < (lanes > 1 ? 8 : 1); ++k) {
-          body(first + Coord{(k >> 2) * part.extents.x, (k >> 1 & 1) * part.extents.y, (k & 1) * part.extents.z, 0});
+        const Coord at = part.position(i);
+        const Site site = field.order().site(at);
+        for (int lane = 0; lane < (lanes > 1 ? together : 1); ++lane) {
+          body(field, field.order().in_lane(at, lane), Site{site.parity, site.x_cb ^ lane});
         }
       });
 }

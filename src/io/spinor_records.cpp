@@ -4,12 +4,11 @@ namespace kirac {
 namespace {
 
 void encode(const Records& records, const SpinorField<Double>& field, const RealFormat& real, int vector) {
-  const auto spinors = field.accessor();
   const bool whole = !field.shape().parity;
   const Parity held = field.shape().parity.value_or(Parity::even);
   for_each_record(
-      "kirac::encode_spinors", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = spinors.order().site(at);
+      "kirac::encode_spinors", records, field.accessor(),
+      KOKKOS_LAMBDA(const Accessor<Double>& spinors, const Coord& at, Site site) {
         const auto values =
             whole || site.parity == held ? spinors.load(site.parity, site.x_cb, vector) : Accessor<Double>::Values{};
         KIRAC_UNROLL
@@ -23,11 +22,10 @@ void encode(const Records& records, const SpinorField<Double>& field, const Real
 
 void decode_spinors(const Records& records, const SpinorField<Double>& field, const RealFormat& real,
                     int first_column) {
-  const auto spinors = field.accessor();
   const bool matrix = 4 * records.site_words == matrix_reals * real.size;
   for_each_record(
-      "kirac::decode_spinors", records, KOKKOS_LAMBDA(const Coord& at) {
-        const Site site = spinors.order().site(at);
+      "kirac::decode_spinors", records, field.accessor(),
+      KOKKOS_LAMBDA(const Accessor<Double>& spinors, const Coord& at, Site site) {
         for (int column = 0; column < (matrix ? 12 : 1); ++column) {
           Accessor<Double>::Values values;
           KIRAC_UNROLL

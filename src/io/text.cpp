@@ -74,6 +74,11 @@ Entry xml_entry(std::string_view xml, const std::string& tag) {
   return entry;
 }
 
+std::string before_info(std::string_view xml) {
+  const std::string text = normalised(xml);
+  return text.substr(0, text.find("<INFO"));
+}
+
 Entry line_entry(std::string_view lines, const std::string& key) {
   Entry entry{key};
   const std::string wanted = normalised(key);

@@ -31,6 +31,9 @@ struct Entry {
 /// The text of an XML element that has no children. Real files have XML that no parser takes, so this only searches.
 Entry xml_entry(std::string_view xml, const std::string& tag);
 
+/// USQCD's XML up to its `<info>`, in which a writer may put anything, normalised.
+std::string before_info(std::string_view xml);
+
 /// The value of the lines `key = value`.
 Entry line_entry(std::string_view lines, const std::string& key);
 

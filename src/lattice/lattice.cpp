@@ -14,16 +14,16 @@ Lattice::Neighbours find_neighbours(const Communicator& ranks, const SiteOrder& 
   for_each_pack(
       "kirac::find_neighbours", order, KOKKOS_LAMBDA(Parity parity, int pack) {
         const Box box = order.box();
-        const int first = pack * order.pack_size();
+        const Coord first = order.position({parity, pack * order.pack_size()});
         Kokkos::Array<unsigned, directions> crossing{};
         for (int lane = 0; lane < order.pack_size(); ++lane) {
-          const Coord at = order.position({parity, first + lane}) - box.origin;
+          const Coord at = order.in_lane(first, lane) - box.origin;
           for (int mu = 0; mu < 4; ++mu) {
             crossing[2 * mu] |= (at[mu] == box.extents[mu] - 1 ? 1U : 0U) << lane;
             crossing[2 * mu + 1] |= (at[mu] == 0 ? 1U : 0U) << lane;
           }
         }
-        const Coord start = order.position({parity, first}) - box.origin;
+        const Coord start = first - box.origin;
         for (int direction = 0; direction < directions; ++direction) {
           const int mu = direction / 2;
           const int extent = box.extents[mu];

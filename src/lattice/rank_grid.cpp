@@ -110,9 +110,13 @@ RankGrid::RankGrid(const Coord& extents, const Ranks& ranks) : communicator_(ran
   }
 }
 
-Box RankGrid::box(int rank) const {
+const Coord& RankGrid::place(int rank) const {
   require(rank >= 0 && rank < communicator_.size(), "there is no rank ", rank, " among ", communicator_.size());
-  Box result{places_[rank], box_extents_};
+  return places_[rank];
+}
+
+Box RankGrid::box(int rank) const {
+  Box result{place(rank), box_extents_};
   for (int mu = 0; mu < 4; ++mu) {
     result.origin[mu] *= box_extents_[mu];
   }

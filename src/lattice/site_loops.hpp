@@ -8,6 +8,16 @@ namespace kirac {
 
 using WideRange = Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>;
 
+/// The number of each lane's site in the box, with x fastest. Idle lanes repeat the others.
+KIRAC_INLINE Kokkos::Array<std::int64_t, lanes> sites_of_pack(const SiteOrder& order, Parity parity, int pack) {
+  const Coord first = order.position({parity, pack * order.pack_size()});
+  Kokkos::Array<std::int64_t, lanes> sites;
+  for (int lane = 0; lane < lanes; ++lane) {
+    sites[lane] = order.box().index(lane == 0 ? first : order.in_lane(first, lane));
+  }
+  return sites;
+}
+
 /// Calls `body(parity, i)` for i below `count`, and hands on a reduction's value if there is one.
 template <class Body>
 struct BothParities {

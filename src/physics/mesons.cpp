@@ -7,6 +7,7 @@
 
 #include "core/gamma.hpp"
 #include "core/sums.hpp"
+#include "field/block.hpp"
 #include "field/packed_spinor.hpp"
 #include "lattice/site_loops.hpp"
 
@@ -14,8 +15,6 @@
 
 namespace kirac {
 namespace {
-
-using Team = Kokkos::TeamPolicy<>::member_type;
 
 /// The real and imaginary parts of T(m, d) for one m.
 using Four = Sums<8>;
@@ -48,8 +47,9 @@ struct Contract {
         }
       }
     }
+    const auto sites = sites_of_pack(order, parity, pack);
     for (int lane = 0; lane < order.pack_size(); ++lane) {
-      Four& four = terms(m, order.box().index(order.position({parity, pack * order.pack_size() + lane})));
+      Four& four = terms(m, sites[lane]);
       KIRAC_UNROLL
       for (int d = 0; d < 4; ++d) {
         four[2 * d] = lane_of(sums[d].re, lane);
@@ -149,6 +149,9 @@ std::vector<MesonCorrelators> meson_correlators(const SpinorField<Double>& quark
   }
   ranks.require_same("the mesons", request);
   require_shape("the quark", quark.shape(), {.lattice = lattice, .columns = 12});
+  require(Box{{}, lattice.extents()}.holds(origin), "the origin ",
+          listed(std::array{origin.x, origin.y, origin.z, origin.t}), " is outside the ", lattice.extents(),
+          " lattice");
   require_shape("the antiquark", antiquark.shape(), quark.shape());
 
   const SiteOrder& order = lattice.order();
@@ -162,12 +165,11 @@ std::vector<MesonCorrelators> meson_correlators(const SpinorField<Double>& quark
       detail::allocate<Kokkos::View<Complex<double>*>>(ranks, "kirac::momentum_phases", box.layer(3, 0).volume());
   const auto sums = detail::allocate<Kokkos::View<Four*>>(ranks, "kirac::meson_sums", 4 * lattice.extents().t);
   std::vector<MesonCorrelators> result;
-  std::vector<Four> totals(sums.size());
   for (const Momentum& p : momenta) {
     set_phases(phases, order, {p[0], p[1], p[2], 0}, origin);
     Kokkos::parallel_for("kirac::meson_sums", Kokkos::TeamPolicy<>(4 * box.extents.t, on_gpu ? 256 : 1),
                          Project{terms, phases, sums, box.origin.t});
-    Kokkos::deep_copy(Kokkos::View<Four*, Kokkos::HostSpace>(totals.data(), totals.size()), sums);
+    std::vector<Four> totals = detail::download(sums);
     ranks.combine(Combine::sum, {totals.front().values.data(), 8 * totals.size()});
     result.push_back(to_channels(totals));
   }

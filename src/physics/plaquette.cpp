@@ -23,11 +23,11 @@ struct SumTraces {
     Pack<double> plaquettes(0);
     Pack<double> traces(0);
     for (int mu = 0; mu < 4; ++mu) {
-      const MatrixPack<double> first = links.link(x, mu);
+      const MatrixPack<double>& first = links.own_link(x, mu);
       traces += real_trace(first);
       for (int nu = mu + 1; nu < 4; ++nu) {
-        const auto one_way = product(first, links.link(links.step(x, 2 * mu), nu));
-        const auto other_way = product(links.link(x, nu), links.link(links.step(x, 2 * nu), mu));
+        const auto one_way = links.times_link(first, links.step(x, 2 * mu), nu);
+        const auto other_way = links.times_link(links.own_link(x, nu), links.step(x, 2 * nu), mu);
         plaquettes += real_trace(one_way * adjoint(other_way));
       }
     }

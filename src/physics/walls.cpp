@@ -3,6 +3,16 @@
 #include <kirac/field/slices.hpp>
 
 namespace kirac {
+namespace {
+
+/// Returns Ls.
+int check_dimensions(const Shape& four, const Shape& five) {
+  require(four.ls == 1 && five.ls > 1, "the walls join a 4-d field and a 5-d one, but Ls is ", four.ls, " and ",
+          five.ls);
+  return five.ls;
+}
+
+} // namespace
 
 void import_source(const Dirac<Double>& dirac, const SpinorField<Double>& b, const SpinorField<Double>& eta, int column,
                    const SpinorField<Double>& work) {
@@ -11,6 +21,7 @@ void import_source(const Dirac<Double>& dirac, const SpinorField<Double>& b, con
     fail("only a domain-wall action has walls to put a source on");
   }
   require_shape("the work field", work.shape(), dirac.shape());
+  check_dimensions(eta.shape(), work.shape());
   work.set_zero();
   copy_vectors(eta, column, work, 0, 1, Chirality::plus);
   copy_vectors(eta, column, work, fifth->ls() - 1, 1, Chirality::minus);
@@ -21,17 +32,20 @@ void import_source(const Dirac<Double>& dirac, const SpinorField<Double>& b, con
   for (int s = 0; s < fifth->ls(); ++s) {
     diagonal.same[s] -= fifth->kernel_diagonal * c.same[s];
   }
-  evaluate(b, FifthTerm<Double>(diagonal, one, 0) * work - FifthTerm<Double>(c, one, 0) * (dirac.hop() * work));
+  const Communicator& ranks = dirac.lattice().communicator();
+  const LocalTerm<Double> local = FifthTerm<Double>(diagonal, one, 0, ranks);
+  evaluate(b, local * work - FifthTerm<Double>(c, one, 0, ranks) * (dirac.hop() * work));
 }
 
 void export_solution(const SpinorField<Double>& q, int column, const SpinorField<Double>& psi) {
-  copy_vectors(psi, psi.shape().ls - 1, q, column, 1, Chirality::plus);
+  copy_vectors(psi, check_dimensions(q.shape(), psi.shape()) - 1, q, column, 1, Chirality::plus);
   copy_vectors(psi, 0, q, column, 1, Chirality::minus);
 }
 
 void export_midpoint(const SpinorField<Double>& p, int column, const SpinorField<Double>& psi) {
-  copy_vectors(psi, psi.shape().ls / 2 - 1, p, column, 1, Chirality::plus);
-  copy_vectors(psi, psi.shape().ls / 2, p, column, 1, Chirality::minus);
+  const int ls = check_dimensions(p.shape(), psi.shape());
+  copy_vectors(psi, ls / 2 - 1, p, column, 1, Chirality::plus);
+  copy_vectors(psi, ls / 2, p, column, 1, Chirality::minus);
 }
 
 } // namespace kirac

@@ -7,6 +7,9 @@
 // the next rho = <shadow - conj(omega) N^dag shadow, s> are known in time. For omega any value is valid, and the one
 // that was best for the previous iteration, <t, s> / |t|^2, converges as fast as this iteration's would.
 //
+// Where t and s are nearly orthogonal that omega is small, and rho loses digits with it. A long solve therefore
+// enlarges omega as Sleijpen and van der Vorst do. A short one is a few percent faster without.
+//
 // The shadow vector is noise: the usual choice, the first residual, can break down at once for a point source.
 
 #include <kirac/field/noise.hpp>
@@ -17,6 +20,9 @@
 
 namespace kirac {
 namespace {
+
+constexpr int plain_iterations = 320;
+constexpr double least_cosine = 0.7;
 
 struct BicgScalars {
   Complex<double> rho{};
@@ -120,7 +126,11 @@ struct SecondHalf {
 
   KIRAC_INLINE static void apply(Control& control, BicgScalars& s, const Sums<sums>& sum) {
     control.advance(sum[3], sum[3]);
-    s.omega = {sum[0] / sum[2], sum[1] / sum[2]};
+    const Complex<double> overlap{sum[0], sum[1]};
+    const double s2 = sum[3] + 2 * (conj(s.omega) * overlap).re - norm(s.omega) * sum[2];
+    const double cosine = Kokkos::sqrt(norm(overlap) / (sum[2] * s2));
+    const bool enlarge = control.iterations > plain_iterations && cosine < least_cosine;
+    s.omega = ((enlarge ? least_cosine / cosine : 1) / sum[2]) * overlap;
     s.alpha = s.rho / Complex<double>{sum[4], sum[5]};
     stop_unless_finite(control, s);
   }

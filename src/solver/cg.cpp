@@ -108,27 +108,25 @@ struct Advance {
     s.beta = (sum[1] > 0 ? sum[1] : sum[0]) / control.norm2;
     s.weight += 1 / sum[0];
     control.advance(sum[0], 1 / s.weight);
-    // Near the goal x is no longer the iterate that r belongs to, so its true residual cannot replace r.
-    control.wants_update = control.wants_update && s.weight * control.goal2() < 0.01;
+    control.blending = !(s.weight * control.goal2() < 0.01);
+    control.wants_update = control.wants_update && !control.blending;
   }
 };
 
-Kokkos::View<Weight*> squares(const std::vector<double>& factors, int inner) {
-  std::vector<Weight> weights(std::size_t{2} * inner, {1, 1});
+Kokkos::View<Weight*> squares(const std::vector<double>& factors, const Shape& shape) {
+  std::vector<Weight> weights(std::size_t{2} * shape.inner(), {1, 1});
   for (std::size_t k = 0; k < factors.size(); ++k) {
     weights.at(k) = {factors[k] * factors[k], 1 / (factors[k] * factors[k])};
   }
-  const Kokkos::View<Weight*> table("kirac::solver::weights", weights.size());
-  Kokkos::deep_copy(table, Kokkos::View<Weight*, Kokkos::HostSpace>(weights.data(), weights.size()));
-  return table;
+  return detail::upload<Weight>(shape.lattice.communicator(), "kirac::solver::weights", weights);
 }
 
 template <Precision P>
 class Cg final : public RecurrenceBase<P, CgScalars> {
 public:
   explicit Cg(const OperatorRef<P>& op)
-      : RecurrenceBase<P, CgScalars>(op), inner_(op.shape().inner()), rows_(squares(op.scaling().rows, inner_)),
-        columns_(squares(op.scaling().columns, inner_)) {}
+      : RecurrenceBase<P, CgScalars>(op), inner_(op.shape().inner()), rows_(squares(op.scaling().rows, op.shape())),
+        columns_(squares(op.scaling().columns, op.shape())) {}
 
   Method method() const override { return Method::cg; }
 

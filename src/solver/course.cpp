@@ -12,12 +12,20 @@ void check(const Communicator& ranks, const SolveOptions& options) {
                      join("the tolerance ", std::setprecision(17), options.tolerance, ", ", options.max_iterations,
                           " iterations, ", options.method ? name(*options.method) : "any method", " in ",
                           options.inner ? name(*options.inner) : "any", " precision, and ",
-                          options.use_guess ? "a guess" : "no guess"));
+                          options.use_guess ? "a guess" : "no guess", "; the slice tolerance ",
+                          options.slice_tolerance.value_or(0)));
   require(options.tolerance >= 1e-15 && options.tolerance < 1,
           "the tolerance must be at least 1e-15, which is the most that double precision can reach, and below 1, "
           "but is ",
           options.tolerance);
+  require(options.slice_tolerance.value_or(1) >= 1e-12 && options.slice_tolerance.value_or(1) <= 1,
+          "the slice tolerance must be between 1e-12 and 1, but is ", options.slice_tolerance.value_or(1));
   require(options.max_iterations >= 1, "the iteration limit must be positive, but is ", options.max_iterations);
+}
+
+void require_apart(const SpinorField<Double>& x, const SpinorField<Double>& b) {
+  require_shape("the solution", x.shape(), b.shape());
+  require(!x.overlaps(b), "the solution and the source must not share memory");
 }
 
 void report_progress(const Communicator& ranks, const SolveOptions& options, const Progress& progress) {
@@ -28,26 +36,22 @@ void report_progress(const Communicator& ranks, const SolveOptions& options, con
   });
 }
 
-Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options)
-    : options(solve_options), iterations(b.shape().columns) {
+Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options, int first)
+    : options(solve_options), first_column(first), iterations(b.shape().columns) {
   check(b.lattice().communicator(), options);
-  b.lattice().communicator().together([&] {
-    require_shape("the solution", x.shape(), b.shape());
-    require(!x.overlaps(b), "the solution and the source must not share memory");
-  });
+  b.lattice().communicator().together([&] { require_apart(x, b); });
   measure(b);
   source_norms = norms;
   for (int c = 0; c < columns(); ++c) {
-    require(std::isfinite(norms[c]), "column ", c, " of the source is not finite, or its squared norm overflows");
+    require(std::isfinite(norms[c]), "column ", first + c,
+            " of the source is not finite, or its squared norm overflows");
   }
-  // The squares of the residuals of a smaller source would vanish, and the solve would seem to have converged.
-  constexpr double smallest_norm = 1e-130;
   if (std::ranges::min(norms) < smallest_norm) {
     const SpinorField<Double> enlarged = copy_as<Double>(b);
     scale(1e300, enlarged);
     const std::vector<double> enlarged_norms = column_norm2(enlarged);
     for (int c = 0; c < columns(); ++c) {
-      require(norms[c] >= smallest_norm || enlarged_norms[c] == 0, "column ", c,
+      require(norms[c] >= smallest_norm || enlarged_norms[c] == 0, "column ", first + c,
               " of the source is not zero, but its norm is below ", smallest_norm, "; scale it up");
     }
     // No guess but zero passes against a source of zero.
@@ -57,6 +61,7 @@ Course::Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const
       }
     }
   }
+  require(!options.use_guess || std::isfinite(norm2(x)), "the initial guess is not finite");
 }
 
 bool Course::all_pass() const {
@@ -84,15 +89,17 @@ void Course::measure(const SpinorField<Double>& residual) {
 }
 
 SolveReport Course::conclude(Method method, Width inner, double seconds) const {
-  SolveReport report{all_pass(), {}, iterations, seconds, method, inner};
+  SolveReport report{all_pass() && !unresolved, {}, iterations, seconds, method, inner};
   for (int c = 0; c < columns(); ++c) {
     report.residuals.push_back(norms[c] == 0 ? 0 : norms[c] / source_norms[c]);
   }
   if (!report.converged) {
+    const bool exhausted = std::ranges::max(iterations) >= options.max_iterations;
     throw SolveError(
-        join("the solve did not converge: ", iterations_left() <= 0 ? "it reached the iteration limit" : "it stagnated",
-             " after ", std::ranges::max(iterations), " iterations of ", name(method), " in ", name(inner),
-             " precision, with a residual of ", report.worst_residual(), " against a tolerance of ", options.tolerance),
+        join("the solve did not converge", unresolved ? " on the time slices where the solution is smallest" : "", ": ",
+             exhausted ? "it reached the iteration limit" : "it stagnated", " after ", std::ranges::max(iterations),
+             " iterations of ", name(method), " in ", name(inner), " precision, with a residual of ",
+             report.worst_residual(), " against a tolerance of ", options.tolerance),
         report);
   }
   return report;

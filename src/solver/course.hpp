@@ -5,15 +5,20 @@
 
 namespace kirac {
 
+/// The squares of smaller residuals would vanish, and a solve would seem to have converged.
+inline constexpr double smallest_norm = 1e-130;
+
 /// What the columns of a solve must reach, and how far they are.
 struct Course {
-  /// Throws if an option is out of range, if x and b do not fit together, or if b is not finite.
-  Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options);
+  /// Throws if an option is out of range, if x and b do not fit together, or if b or a guess is not finite.
+  Course(const SpinorField<Double>& x, const SpinorField<Double>& b, const SolveOptions& solve_options, int first = 0);
 
   const SolveOptions& options;
+  int first_column; ///< among the caller's
   std::vector<double> source_norms;
   std::vector<double> norms; ///< of the residuals
   std::vector<int> iterations;
+  bool unresolved = false; ///< the norms pass, but some time slices do not
 
   int columns() const { return static_cast<int>(norms.size()); }
 
@@ -30,8 +35,11 @@ struct Course {
   void measure(const SpinorField<Double>& residual);
 
   /// The report, if all columns pass. Otherwise throws it as a `SolveError`.
-  SolveReport conclude(Method method, Width inner, double seconds) const;
+  SolveReport conclude(Method method, Width inner, double seconds = 0) const;
 };
+
+/// Throws unless a solution has the shape of the source, and memory of its own.
+void require_apart(const SpinorField<Double>& x, const SpinorField<Double>& b);
 
 /// Collective. Throws if an option is out of range, or differs between ranks.
 void check(const Communicator& ranks, const SolveOptions& options);

@@ -22,6 +22,7 @@ struct Control {
   // Kept by the device. A column that is not running stays as it is.
   State state = State::arrived;
   bool wants_update = false;
+  bool blending = false; ///< the solution is not the iterate that the residual belongs to, so an update means a restart
   int iterations = 0;
   double norm2 = 0;
   double loaded2 = 0;
@@ -34,7 +35,7 @@ struct Control {
 
   KIRAC_INLINE void load(double true_norm2) {
     norm2 = loaded2 = peak2 = estimate2 = true_norm2;
-    wants_update = false;
+    wants_update = blending = false;
   }
 
   /// Ends an iteration.
@@ -55,7 +56,9 @@ struct Control {
 
 class Recurrence {
 public:
-  explicit Recurrence(int columns) : controls_("kirac::solver::controls", columns) {}
+  explicit Recurrence(const Shape& shape)
+      : controls_(detail::allocate<Kokkos::View<Control*>>(shape.lattice.communicator(), "kirac::solver::controls",
+                                                           shape.columns)) {}
 
   Recurrence(const Recurrence&) = delete;
   Recurrence(Recurrence&&) = delete;

@@ -45,8 +45,10 @@ public:
   using Gathered = std::conditional_t<is_fixed_point<P>, Single, P>;
 
   explicit RecurrenceBase(const OperatorRef<P>& op)
-      : Recurrence(op.shape().columns), op_(op), x_(op.shape(), "kirac::solver::x"), r_(op.shape(), "kirac::solver::r"),
-        p_(op.shape(), "kirac::solver::p"), scalars_("kirac::solver::scalars", op.shape().columns) {}
+      : Recurrence(op.shape()), op_(op), x_(op.shape(), "kirac::solver::x"), r_(op.shape(), "kirac::solver::r"),
+        p_(op.shape(), "kirac::solver::p"),
+        scalars_(detail::allocate<Kokkos::View<Scalars*>>(op.shape().lattice.communicator(), "kirac::solver::scalars",
+                                                          op.shape().columns)) {}
 
   void flush(const SpinorField<Double>& x) final {
     run(Flush{controls().data()}, x_, x);
@@ -62,8 +64,6 @@ public:
   }
 
 protected:
-  virtual void launch_iteration() = 0;
-
   template <class Step>
   Reduction<UpdateScalars<Scalars, Step>> then() {
     return {sums_, {controls().data(), scalars_.data()}};
@@ -76,6 +76,8 @@ protected:
   Kokkos::View<Scalars*> scalars_;
 
 private:
+  virtual void launch_iteration() = 0;
+
   ColumnSums sums_;
   Replay replay_;
 };

@@ -5,11 +5,14 @@
 namespace kirac {
 namespace {
 
-/// The most iterations between two true residuals.
+/// The most iterations between two true residuals, unless that would cut short CG's last stretch.
 constexpr int longest_run = 500;
 
 /// How many times in a row a column may fail to deliver before the solve has stalled.
 constexpr int most_setbacks = 3;
+
+/// A recurrence starts afresh if its residual is smaller than the true one by more than this.
+constexpr double most_drift = 2;
 
 /// The iteration aims this far below the target, so that its rounding errors seldom make it miss.
 constexpr double margin = 0.9;
@@ -25,9 +28,13 @@ public:
 
   bool stalled() const { return setbacks_ >= most_setbacks || !std::isfinite(last_); }
 
+  /// Whether the true norm has fallen much less than the iteration's.
+  bool lags(double norm, const Control& control) const {
+    return norm > most_drift * last_ * std::sqrt(control.norm2 / control.loaded2);
+  }
+
   /// Takes the true norm after a run of iterations. Returns whether the recurrence can go on from where it is.
-  bool observe(double norm, const Control& control, Method method) {
-    const bool drifted = norm > 2 * last_ * std::sqrt(control.norm2 / control.loaded2);
+  bool observe(double norm, const Control& control, Method method, bool drifted) {
     // CG's residual may rise for long while its error falls. BiCGStab has no such guarantee.
     const bool wandered = method == Method::bicgstab && control.iterations - improved_at_ >= longest_run;
     last_ = norm;
@@ -39,7 +46,7 @@ public:
       ++setbacks_;
       improved_at_ = control.iterations;
     }
-    return control.running() && !drifted;
+    return control.running() && !drifted && !control.blending;
   }
 
 private:
@@ -48,6 +55,23 @@ private:
   int setbacks_ = 0;
   int improved_at_ = 0;
 };
+
+/// Decides for each column whether its recurrence goes on. The judge's norm can lag just because it weighs the residual
+/// differently, so the residual's own norm has the last word.
+void take_stock(std::vector<Control>& controls, std::vector<Watch>& watches, Course& course, Method method,
+                const SpinorField<Double>& residual) {
+  std::vector<double> own2;
+  for (int c = 0; c < course.columns(); ++c) {
+    Control& control = controls[c];
+    course.iterations[c] = control.iterations;
+    const bool lags = !course.passes(c) && watches[c].lags(course.norms[c], control);
+    if (lags && own2.empty()) {
+      own2 = column_norm2(residual);
+    }
+    const bool drifted = lags && control.scale * std::sqrt(own2[c]) > most_drift * std::sqrt(control.norm2);
+    control.restart = course.passes(c) || !watches[c].observe(course.norms[c], control, method, drifted);
+  }
+}
 
 } // namespace
 
@@ -62,7 +86,9 @@ const SpinorField<Double>& ReliableUpdates::residual_of(const SpinorField<Double
   return residual_;
 }
 
-void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course, int budget) {
+void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course) {
+  // A restart would cost a long solve much of its progress, so the last stretch may be as long as all before it.
+  const int budget = std::min(course.iterations_left(), std::max(longest_run, std::ranges::max(course.iterations)));
   // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
   const int between_looks = on_gpu ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
   for (int done = 0; done < budget;) {
@@ -70,15 +96,17 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
       recurrence_->iterate();
     }
     Kokkos::deep_copy(as_view(controls), recurrence_->controls());
-    Progress progress{0, course.columns(), 0, 0};
+    Progress progress{course.first_column, course.columns(), 0, 0};
     int running = 0;
     int wanting = 0;
     bool broken = false;
+    bool blending = false;
     for (int c = 0; c < course.columns(); ++c) {
       const Control& control = controls[c];
       running += control.running() ? 1 : 0;
       wanting += control.running() && control.wants_update ? 1 : 0;
       broken = broken || control.state == State::broken;
+      blending = blending || (control.running() && control.blending);
       progress.iterations = std::max(progress.iterations, control.iterations);
       if (!course.passes(c)) {
         const double estimate = course.norms[c] * std::sqrt(control.estimate2 / control.loaded2);
@@ -87,7 +115,7 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
     }
     report_progress(outer_.shape().lattice.communicator(), course.options, progress);
     // An update costs the whole batch, so it waits until half of the columns want one.
-    if (broken || 2 * wanting >= running) {
+    if (broken || 2 * wanting >= running || (done >= longest_run && !blending)) {
       return;
     }
   }
@@ -123,16 +151,17 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
     }
     Kokkos::deep_copy(recurrence_->controls(), as_view(controls));
     recurrence_->load(residual);
-    iterate(controls, course, std::min(longest_run, course.iterations_left()));
+    try {
+      iterate(controls, course);
+    } catch (...) {
+      recurrence_->flush(x); // or the next solve would start with these steps
+      throw;
+    }
     recurrence_->flush(x);
 
     residual = residual_of(x, b);
     course.measure(judge_(residual));
-    for (int c = 0; c < course.columns(); ++c) {
-      course.iterations[c] = controls[c].iterations;
-      controls[c].restart =
-          course.passes(c) || !watches[c].observe(course.norms[c], controls[c], recurrence_->method());
-    }
+    take_stock(controls, watches, course, recurrence_->method(), residual);
   }
   return Outcome::converged;
 }

@@ -21,7 +21,7 @@ public:
 
 private:
   const SpinorField<Double>& residual_of(const SpinorField<Double>& x, const SpinorField<Double>& b) const;
-  void iterate(std::vector<Control>& controls, const Course& course, int budget);
+  void iterate(std::vector<Control>& controls, const Course& course);
 
   OperatorRef<Double> outer_;
   std::unique_ptr<Recurrence> recurrence_;

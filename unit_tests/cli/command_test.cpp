@@ -30,7 +30,8 @@ protected:
     const std::string line =
         join("cd ", folder / "", " && OMP_NUM_THREADS=", on_gpu ? 1 : ExecutionSpace().concurrency(), ' ', launcher,
              ' ', program, ' ', arguments, " >", streams / "out", " 2>", streams / "err");
-    const int status = std::system(line.c_str()); // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+    const int status =
+        std::system(line.c_str()); // NOLINT(bugprone-command-processor,cert-env33-c,concurrency-mt-unsafe)
     return {WEXITSTATUS(status), contents(streams / "out"), contents(streams / "err")};
   }
 
@@ -183,9 +184,26 @@ TEST_F(Command, ExitsWithTwoAndNamesTheCauseOfBadInput) {
   expect_bad_input(wilson + "--gaussian 2", "WIDTH,STEPS");
   expect_bad_input("solve --gauge gauge --action zmobius --mass 0.1 --omega 1,1+i", "--omega");
   expect_bad_input(wilson + "--tolerance 0", "the tolerance");
+  expect_bad_input(wilson + "--tolerance 1e-17", "but is 1e-17");
+  expect_bad_input(wilson + "--slice-tolerance 2", "the slice tolerance");
+  expect_bad_input("solve --gauge missing --action wilson --kappa 0", "kappa must be positive and finite, but is 0");
+  expect_bad_input("solve --gauge missing --action shamir --mass 0.1 --ls 500", "500");
+  expect_bad_input("solve --gauge gauge --action shamir --mass 0 --m5 5 --ls 4", "singular");
+  expect_bad_input(wilson + "--tile 240x240x240x240", "MB are free");
   expect_bad_input(wilson + "--output ./gauge", "would replace an input");
   EXPECT_THAT(folder.names(), testing::ElementsAre("gauge"));
   EXPECT_EQ(kirac("solve --help").status, 0);
+}
+
+// The far slices of the free pion fall as exp(-2 E t), with E = ln(1 + m) at rest.
+TEST_F(Command, PrintsAHeavyPionThatIsRightOnItsLastSlices) {
+  write_nersc(folder / "free", GaugeField(Lattice({2, 2, 2, 64})));
+  const std::vector<double> pion =
+      json::parse(kirac("solve --gauge free --action wilson --mass 1.5 --json").out)["pion"];
+  for (int t = 24; t <= 32; ++t) {
+    const double expected = 6.0 / 8 * (std::pow(2.5, -2 * (t + 1)) + std::pow(2.5, -2 * (65 - t)));
+    EXPECT_NEAR(pion[t] / expected, 1, 1e-6) << t;
+  }
 }
 
 #ifdef KIRAC_USE_MPI

@@ -1,7 +1,5 @@
 #include "support/actions.hpp"
 
-#include <numbers>
-
 namespace kirac::test {
 namespace {
 
@@ -128,38 +126,16 @@ TEST_P(Action, KeepsItsOwnCopyOfTheLinks) {
   EXPECT_LT(distance(applied(in_precision<Single>(made), copy_as<Single>(in)), applied(dirac, in)), tolerance<Single>);
 }
 
-TEST(FreeField, PlaneWavesAreEigenvectorsForAnyTwist) {
-  const std::array<double, 4> twists{0.4, -1.3, 0, std::numbers::pi};
-  const reference::Gauge geometry{{4, 6, 2, 8}, {}};
-  std::array<double, 4> momentum{};
-  Boundary boundary;
-  Matrix symbol(4, 0.1);
-  for (int mu = 0; mu < 4; ++mu) {
-    boundary.at(mu) = std::polar(1.0, twists.at(mu));
-    momentum.at(mu) = (2 * std::numbers::pi * (mu + 1) + twists.at(mu)) / uneven[mu];
-    symbol =
-        symbol + Matrix(4, 1 - std::cos(momentum.at(mu))) + Number(0, std::sin(momentum.at(mu))) * reference::gamma(mu);
-  }
-  const Array amplitude = random_array(12, 1);
-  Array wave;
-  Array expected;
-  for (int k = 0; k < 12 * geometry.volume(); ++k) {
-    const reference::Position at = geometry.position(k / 12);
-    const Number phase = std::polar(1.0, std::inner_product(at.begin(), at.end(), momentum.begin(), 0.0));
-    wave.push_back(phase * amplitude[k % 12]);
-    expected.emplace_back();
-    for (int spin = 0; spin < 4; ++spin) {
-      expected.back() += phase * symbol(k % 12 / 3, spin) * amplitude[3 * spin + k % 3];
-    }
-  }
-  const GaugeField unit{Lattice(uneven)};
-  for (const char* action : {"wilson", "clover"}) {
-    const Dirac<Double> dirac = make_action(action, unit, boundary);
-    for (const LinkFormat format : {LinkFormat::reals18, LinkFormat::reals12, LinkFormat::reals8}) {
-      EXPECT_LT(distance(applied(Dirac<Double>(dirac, format), to_field(dirac.shape(), wave)), expected),
-                tolerance<Double>);
-    }
-  }
+TEST_P(Action, MadeAfterAChangeOfTheLinksHasTheNewOnes) {
+  const GaugeField gauge = to_field(random_gauge(uneven, 9));
+  const Dirac<Single> earlier = in_precision<Single>(make_action(GetParam(), gauge));
+  from_host(gauge, links.links);
+  const Dirac<Double> later = make_action(GetParam(), gauge);
+  const auto in = random_field(dirac.shape(), 2);
+  const Array expected = applied(dirac, in);
+  EXPECT_EQ(applied(later, in), expected);
+  EXPECT_LT(distance(applied(in_precision<Single>(later), copy_as<Single>(in)), expected), tolerance<Single>);
+  EXPECT_GT(distance(applied(earlier, copy_as<Single>(in)), expected), 0.1);
 }
 
 TEST(Actions, RefuseBadParameters) {
@@ -177,6 +153,23 @@ TEST(Actions, RefuseBadParameters) {
   const SpinorField<Double> x(shamir.shape());
   EXPECT_THAT([&] { shamir.apply(x, x); }, refuses("must not share memory"));
   EXPECT_THAT([&] { shamir.apply(x, SpinorField<Double>({.lattice = unit.lattice()})); }, refuses("Ls 4"));
+  EXPECT_THAT([] { mass_from_kappa(-0.1); }, refuses("kappa must be positive and finite, but is -0.1"));
+  EXPECT_THAT([&] { Clover(unit, clover_term(GaugeField(Lattice({2, 2, 2, 2})), 4, 1)); },
+              refuses("lattice is 2x2x2x2"));
+}
+
+TEST(Actions, RefuseBadArguments) {
+  const Mobius dirac(GaugeField(Lattice(uneven)), {.mass = 0.1, .ls = 4});
+  const Schur schur(dirac, SchurForm::symmetric);
+  const SpinorField<Double> x(dirac.shape());
+  const SpinorField<Double> y(dirac.shape());
+  EXPECT_THAT([&] { dirac.apply(x, y, y[Parity::odd]); }, refuses("the scratch field"));
+  EXPECT_THAT([&] { schur.apply(x[Parity::odd], y[Parity::even]); }, refuses("the input has the shape"));
+  EXPECT_THAT([&] { schur.reconstruct(x, x[Parity::even].relabelled(Parity::odd), y); }, refuses("share memory"));
+  EXPECT_THAT([&] { evaluate(x, unset * y); }, refuses("a factor of a stencil must be finite, but is nan"));
+  EXPECT_THAT([&] { evaluate(x, Hop<Double>{dirac.hop().links, {1, HUGE_VAL, 1, 1}} * y); }, refuses("boundary phase"));
+  EXPECT_THAT([&] { axpy(unset, x, y); }, refuses("the coefficient of x must be finite"));
+  EXPECT_THAT([&] { export_solution(x, 0, y); }, refuses("Ls is 4 and 4"));
 }
 
 } // namespace

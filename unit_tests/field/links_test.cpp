@@ -45,7 +45,7 @@ TYPED_TEST(Links, EveryFormatGivesBackRandomAndSpecialLinks) {
 TYPED_TEST(Links, AreCompressedOnlyIfThatChangesNothing) {
   reference::Gauge links = random_gauge(uneven, 1);
   EXPECT_EQ(LinkField<TypeParam>(to_field(links)).format(), LinkFormat::reals12);
-  for (const Number factor : {Number(0), Number(1.7), std::polar(1.0, 0.01)}) {
+  for (const Number factor : {Number(0), Number(1.7), std::polar(1.0, 0.01), Number(1 + 1000 * TypeParam::epsilon)}) {
     reference::Gauge changed = links;
     changed.set_link(77, 3, factor * links.link(77, 3));
     const GaugeField gauge = to_field(changed);

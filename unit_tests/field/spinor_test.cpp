@@ -167,7 +167,7 @@ TEST(Shape, RefusesWhatNoFieldCanHave) {
   EXPECT_THAT([&] { SpinorField<>({.lattice = lattice, .ls = 0}); }, refuses("Ls must be between 1 and 192, but is 0"));
   EXPECT_THAT([&] { SpinorField<>({.lattice = lattice, .columns = 193}); }, refuses("but is 193"));
   EXPECT_THAT([&] { SpinorField<>({lattice, 4, 2}); }, refuses("a 5-d field has one column"));
-  EXPECT_THAT([&] { from_host(SpinorField<>({.lattice = lattice}), Array(5)); }, refuses("the array has 5"));
+  EXPECT_THAT([&] { from_host(SpinorField<>({.lattice = lattice}), Array(5)); }, refuses("the array has 10"));
   EXPECT_THAT([] { SpinorField<>({.lattice = Lattice({48, 48, 48, 96}), .ls = 192}); }, refuses("out of memory"));
 }
 

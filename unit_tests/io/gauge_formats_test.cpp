@@ -104,6 +104,22 @@ TEST_F(GaugeFormats, NameWhatIsWrong) {
   expect_refusal("\x1f\x8b" + body, "gzip");
 }
 
+TEST_F(GaugeFormats, MilcLinksThatAreNotFiniteAreRefusedDespiteTheirChecksum) {
+  for (const double bad : {HUGE_VAL, std::nan("")}) {
+    for (const bool big_endian : {false, true}) {
+      links.links.back() = {0, bad};
+      expect_refusal(milc_file(links, big_endian), "not finite");
+      EXPECT_THAT([&] { read_gauge(folder / "field"); }, refuses("not finite"));
+    }
+  }
+  // These two words share a rotation, and their XOR has the exponent of a NaN.
+  links.links.assign(links.links.size(), 0);
+  links.links[0] = 1;
+  links.links[14] = {0, 2};
+  save(folder / "field", milc_file(links, true));
+  EXPECT_EQ(to_host(read_gauge(folder / "field")), links.links);
+}
+
 TEST_F(GaugeFormats, AClaimBeyondTheFileIsRefusedBeforeAnyAllocation) {
   const std::string huge = bytes_of(240, true);
   expect_refusal(milc_file(links, true).replace(4, 16, huge + huge + huge + huge), "truncated");

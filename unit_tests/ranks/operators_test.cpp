@@ -1,5 +1,7 @@
 #include "ranks/split.hpp"
 
+#include <numbers>
+
 namespace kirac::test {
 namespace {
 
@@ -33,6 +35,46 @@ TYPED_TEST(SplitHop, MatchesOneRank) {
         };
         EXPECT_LT(distance(result(split), own_part(result(single), lattice)), tolerance<TypeParam>)
             << describe(lattice) << ", " << static_cast<int>(c.format) << " reals";
+      }
+    }
+  }
+}
+
+/// A plane wave that has the boundary `twisted`, and the free Wilson matrix of mass 0.1 times that.
+std::pair<Array, Array> plane_wave(const Lattice& lattice) {
+  std::array<double, 4> momentum{};
+  Matrix symbol(4, 0.1);
+  for (int mu = 0; mu < 4; ++mu) {
+    const double p = momentum.at(mu) =
+        (2 * std::numbers::pi * (mu + 1) + std::arg(twisted.at(mu))) / lattice.extents()[mu];
+    symbol = symbol + Matrix(4, 1 - std::cos(p)) + Number(0, std::sin(p)) * reference::gamma(mu);
+  }
+  const Array amplitude = random_array(12, 1);
+  Array wave;
+  Array product;
+  for (int k = 0; k < 12 * lattice.box().volume(); ++k) {
+    const auto [x, y, z, t] = lattice.box().position(k / 12);
+    const Number phase = std::polar(1.0, x * momentum[0] + y * momentum[1] + z * momentum[2] + t * momentum[3]);
+    wave.push_back(phase * amplitude[k % 12]);
+    product.emplace_back();
+    for (int spin = 0; spin < 4; ++spin) {
+      product.back() += phase * symbol(k % 12 / 3, spin) * amplitude[3 * spin + k % 3];
+    }
+  }
+  return {wave, product};
+}
+
+TEST(SplitFreeField, PlaneWavesAreEigenvectorsForAnyTwistAndLinkFormat) {
+  std::vector<Lattice> lattices = split_lattices(uneven);
+  lattices.emplace_back(uneven, Ranks::self());
+  for (const Lattice& lattice : lattices) {
+    const auto [wave, expected] = plane_wave(lattice);
+    for (const char* action : {"wilson", "clover"}) {
+      const Dirac<Double> dirac = make_action(action, GaugeField(lattice), twisted);
+      const SpinorField<Double> out(dirac.shape());
+      for (const LinkFormat format : {LinkFormat::reals18, LinkFormat::reals12, LinkFormat::reals8}) {
+        Dirac<Double>(dirac, format).apply(out, to_field(dirac.shape(), wave));
+        EXPECT_LT(distance(values(out), expected), tolerance<Double>) << describe(lattice);
       }
     }
   }

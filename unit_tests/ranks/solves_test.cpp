@@ -3,8 +3,6 @@
 namespace kirac::test {
 namespace {
 
-MATCHER_P(is_within_share, share, "") { return std::abs(std::get<0>(arg) / std::get<1>(arg) - 1) < share; }
-
 std::vector<double> correlators(const char* action, const Lattice& lattice, const SolveOptions& options) {
   const Dirac<Double> dirac = make_action(action, smooth_gauge(lattice));
   const Coord last = lattice.extents() - Coord{1, 1, 1, 1};
@@ -60,6 +58,14 @@ TEST(SplitSolve, MultishiftMatchesOneRank) {
   };
   const Lattice lattice = split_lattice({2, 2, 2, 4});
   EXPECT_LT(distance(solution(lattice), own_part(solution(whole(lattice)), lattice)), 1e-9);
+}
+
+TEST(SplitSolve, HeavyQuarksMatchOneRankOnEveryTimeSlice) {
+  const auto pion = [](const Lattice& lattice) {
+    return pion_correlator(propagator(Wilson(smooth_gauge(lattice), {.mass = 5}), point_source(lattice, {}, 2)));
+  };
+  const Lattice lattice({2, 2, 2, 48});
+  EXPECT_THAT(pion(lattice), testing::Pointwise(is_within_share(1e-6), pion(whole(lattice))));
 }
 
 TEST(SplitSolve, SourcesLieWhereTheyAreAskedFor) {

@@ -15,11 +15,6 @@ SolveReport failure_of(const std::function<void()>& solve) {
   return {};
 }
 
-double relative_residual(const Array& b, const Array& product) {
-  const Array residual = combine(1, b, -1, product);
-  return std::sqrt(reference::dot(residual, residual).real() / reference::dot(b, b).real());
-}
-
 class Solve : public ActionTest {
 protected:
   /// The residual by the reference, which also checks the one reported.
@@ -41,6 +36,20 @@ TEST_P(Solve, ReachesTheFullResidualInEveryFormAndOnEitherParity) {
     for (const Parity parity : {Parity::even, Parity::odd}) {
       expect_solution(DiracSolver(dirac, {}, 1, form, parity).solve(x, b));
       expect_solution(DiracSolver(dirac, {.method = Method::cg}, 1, form, parity).solve(x, b));
+    }
+  }
+}
+
+TEST_P(Solve, TakesTheSchurSystemOfAnyFormWhileIteratingOnAnother) {
+  constexpr std::array forms{SchurForm::asymmetric, SchurForm::symmetric, SchurForm::balanced};
+  const SpinorField<Double> y = x[Parity::odd];
+  const SpinorField<Double> product(y.shape());
+  for (const SchurForm iterated : forms) {
+    DiracSolver solver(dirac, {}, 1, iterated);
+    for (const SchurForm system : forms) {
+      solver.solve(y, b[Parity::odd], system);
+      Schur(dirac, system).apply(product, y);
+      EXPECT_LE(relative_residual(values(b[Parity::odd]), values(product)), 1e-10);
     }
   }
 }
@@ -69,10 +78,13 @@ TEST_P(Solve, StartsFromAGuessOnlyIfAsked) {
 }
 
 TEST_P(Solve, GivesTheSameBitsAfterOtherSolves) {
-  DiracSolver solver(dirac);
+  bool interrupt = false;
+  DiracSolver solver(dirac, {.progress = [&](const Progress&) { require(!std::exchange(interrupt, false), "stop"); }});
   solver.solve(x, b);
   const Array first = values(x);
   solver.solve(x, random_field(dirac.shape(), 4));
+  interrupt = true;
+  EXPECT_THAT([&] { solver.solve(x, random_field(dirac.shape(), 5)); }, refuses("stop"));
   solver.solve(x, b);
   EXPECT_EQ(values(x), first);
 }
@@ -180,8 +192,9 @@ TEST_F(CloverSolve, KrylovSolversTakeAnyLinearOperator) {
 }
 
 TEST_F(CloverSolve, AFaultyInnerOperatorNeverConverges) {
+  // The second fault overflows a float.
   for (const Method method : {Method::cg, Method::bicgstab}) {
-    for (const Number fault : {Number(-9, 0), Number(unset, 0)}) {
+    for (const Number fault : {Number(-9, 0), Number(1e60, 0)}) {
       const Shifted<Single> faulty{in_precision<Single>(dirac), fault};
       const SolveReport report = failure_of([&] { krylov_solve<Single>(dirac, faulty, x, b, {.method = method}); });
       EXPECT_FALSE(report.worst_residual() <= 1e-3);
@@ -205,7 +218,9 @@ TEST_F(CloverSolve, RefusesWhatItCannotSolve) {
   EXPECT_THAT([&] { solve(dirac, x[Parity::odd], b); }, refuses("the solution has the shape"));
   scale(1e-200, b);
   EXPECT_THAT([&] { solve(dirac, x, b); }, refuses("is not zero, but its norm is below"));
-  scale(unset, b);
+  b = to_field(b.shape(), Array(values(b).size(), unset));
+  EXPECT_THAT([&] { solve(dirac, b, random_field(b.shape(), 1), {.use_guess = true}); },
+              refuses("guess is not finite"));
   EXPECT_THAT([&] { solve(dirac, x, b); }, refuses("the source is not finite"));
 }
 

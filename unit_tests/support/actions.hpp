@@ -28,22 +28,34 @@ inline Dirac<Double> make_action(const std::string& name, const GaugeField& gaug
   return ZMobius(gauge, zmobius_parameters(boundary));
 }
 
-/// The matrix that `make_action` makes, from the definitions.
-inline Array reference_matrix(const std::string& name, const reference::Gauge& links, const Array& in) {
-  const auto wilson = [&](double mass, const Array& x) {
-    return combine(4 + mass, x, 1, reference::hop(links, antiperiodic_in_time, x));
+/// From the definitions, for the mass, csw and boundary alone.
+inline Array reference_matrix(const reference::Gauge& links, const CloverParameters& p, const Array& in) {
+  const auto term = [&](int site) { return reference::clover(links, site, 4 + p.mass, p.csw); };
+  const Array diagonal =
+      p.csw == 0 ? combine(4 + p.mass, in, 0, in) : reference::multiply_sites(links.volume(), term, in);
+  return combine(1, diagonal, 1, reference::hop(links, p.boundary, in));
+}
+
+inline Array reference_matrix(const reference::Gauge& links, const ZMobiusParameters& p, const Array& in) {
+  const auto times = [&](const Array& same, const Array& shifted) {
+    return reference::multiply_slices(reference::bidiagonal(same, shifted, p.mass), in);
   };
-  if (name == "wilson") {
-    return wilson(0.1, in);
+  const CloverParameters kernel{.mass = -p.m5, .csw = 0, .boundary = p.boundary};
+  return combine(1, reference_matrix(links, kernel, times(p.b, p.c)), 1,
+                 times(Array(p.b.size(), 1), Array(p.b.size(), -1)));
+}
+
+/// The matrix that `make_action` makes.
+inline Array reference_matrix(const std::string& name, const reference::Gauge& links, const Array& in) {
+  if (name == "wilson" || name == "clover") {
+    return reference_matrix(links, CloverParameters{.mass = 0.1, .csw = name == "clover" ? 1.2 : 0}, in);
   }
-  if (name == "clover") {
-    const auto term = [&](int site) { return reference::clover(links, site, 0, 1.2); };
-    return combine(1, wilson(0.1, in), 1, reference::multiply_sites(links.volume(), term, in));
+  ZMobiusParameters p = zmobius_parameters();
+  if (name != "zmobius") {
+    p.b = Array(4, name == "mobius" ? 1.5 : 1);
+    p.c = Array(4, name == "mobius" ? 0.5 : 0);
   }
-  const Array b = name == "zmobius" ? zmobius_parameters().b : Array(4, name == "mobius" ? 1.5 : 1);
-  const Array c = name == "zmobius" ? zmobius_parameters().c : Array(4, name == "mobius" ? 0.5 : 0);
-  return combine(1, wilson(-1.6, reference::multiply_slices(reference::bidiagonal(b, c, 0.1), in)), 1,
-                 reference::multiply_slices(reference::bidiagonal(Array(4, 1), Array(4, -1), 0.1), in));
+  return reference_matrix(links, p, in);
 }
 
 /// A test for each action, on a smooth random field.

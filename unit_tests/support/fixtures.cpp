@@ -13,6 +13,11 @@ double distance(const Array& actual, const Array& expected) {
   return largest / std::sqrt(reference::dot(expected, expected).real() / static_cast<double>(expected.size()));
 }
 
+double relative_residual(const Array& b, const Array& product) {
+  const Array residual = combine(1, b, -1, product);
+  return std::sqrt(reference::dot(residual, residual).real() / reference::dot(b, b).real());
+}
+
 Array random_array(std::size_t size, unsigned seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> uniform(-1, 1);

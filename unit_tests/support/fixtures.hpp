@@ -30,6 +30,9 @@ inline const Coord uneven{4, 6, 2, 8};
 /// The largest difference between entries, relative to the root mean square of `expected`. NaN if any entry is.
 double distance(const Array& actual, const Array& expected);
 
+/// |b - product| / |b|
+double relative_residual(const Array& b, const Array& product);
+
 Array random_array(std::size_t size, unsigned seed);
 
 /// An SU(3) matrix. A small `spread` keeps it near the identity.
@@ -72,6 +75,9 @@ Array values(const Product<P>& product) {
 
 /// Matches a callable that throws an `Error` with this in its message.
 inline auto refuses(const std::string& cause) { return testing::ThrowsMessage<Error>(testing::HasSubstr(cause)); }
+
+/// For `Pointwise`: the first number differs from the second by less than this share of it.
+MATCHER_P(is_within_share, share, "") { return std::abs(std::get<0>(arg) / std::get<1>(arg) - 1) < share; }
 
 /// A folder that lasts as long as this object.
 class Folder {

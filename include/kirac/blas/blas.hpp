@@ -7,7 +7,7 @@
 
 // Vector updates and reductions. The fields of one call have the same shape and any precisions, and may be the same
 // field. Updates compute in the wider precision and return before the device has finished. Reductions compute in
-// double, sum over all columns, and give the same bits on every run.
+// double, sum over all columns, and give the same bits on every run. Coefficients must be finite.
 
 namespace kirac {
 

@@ -47,7 +47,7 @@ void require(bool condition, const Parts&... message) {
 
 template <class Number>
 void require_finite(const char* name, Number value) {
-  require(std::isfinite(std::abs(value)), name, " must be finite, but is ", value);
+  require(std::isfinite(std::real(value)) && std::isfinite(std::imag(value)), name, " must be finite, but is ", value);
 }
 
 } // namespace kirac

@@ -9,7 +9,7 @@
 
 /// KIRAC_UNROLL unrolls the following loop, which must have a constant trip count, so that its index is a constant.
 /// KIRAC_UNROLL_BY_4 lets a GPU overlap the loads of a loop of any length. KIRAC_NO_UNROLL keeps a CPU's code short.
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 #define KIRAC_UNROLL _Pragma("unroll")
 #define KIRAC_UNROLL_BY_4 _Pragma("unroll 4")
 #define KIRAC_NO_UNROLL

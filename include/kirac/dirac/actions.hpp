@@ -12,12 +12,20 @@ namespace kirac {
 /// Marks a parameter that has no default.
 inline constexpr double unset = std::numeric_limits<double>::quiet_NaN();
 
-inline double mass_from_kappa(double kappa) { return 0.5 / kappa - 4; }
+inline double mass_from_kappa(double kappa) {
+  require(kappa > 0 && std::isnormal(kappa), "kappa must be positive and finite, but is ", kappa);
+  return 0.5 / kappa - 4;
+}
 
-/// Spatial hops are multiplied by nu / xi0, and the 4 on the diagonal becomes 1 + 3 nu / xi0.
+/// Spatial hops get a weight, and the 4 on the diagonal changes with it.
 struct Anisotropy {
   double xi0 = 1; ///< the bare anisotropy of the gauge field
   double nu = 1;  ///< the quarks' bare speed of light
+
+  double spatial_weight() const { return nu / xi0; }
+
+  /// The Wilson matrix's diagonal at mass 0.
+  double diagonal() const { return 1 + 3 * spatial_weight(); }
 };
 
 /// Open boundaries in time, as in openQCD: quark fields vanish on the first and the last slice.
@@ -81,6 +89,11 @@ struct Wilson : Dirac<Double> {
 
 struct Clover : Dirac<Double> {
   Clover(const GaugeField& gauge, const CloverParameters& parameters);
+
+  /// With a term that the caller has made, such as by `clover_from_host`. It holds the mass and the clover
+  /// coefficients.
+  Clover(const GaugeField& gauge, const CloverField<Double>& term, const Boundary& boundary = antiperiodic_in_time,
+         const Anisotropy& anisotropy = {}, double twisted_mass = 0);
 };
 
 struct ZMobius : Dirac<Double> {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kirac/core/communicator.hpp>
 #include <kirac/core/portability.hpp>
 #include <kirac/core/precision.hpp>
 
@@ -24,12 +25,14 @@ class FifthTerm {
 public:
   using Real = typename P::Real;
 
-  /// Throws if the denominator is singular or a coefficient is not finite.
-  FifthTerm(const Bidiagonal& numerator, const Bidiagonal& denominator, double mass);
+  /// Throws if the denominator is singular or a coefficient is not finite. It is collective over `ranks`.
+  FifthTerm(const Bidiagonal& numerator, const Bidiagonal& denominator, double mass,
+            const Communicator& ranks = Communicator::self());
 
   /// A copy in this precision.
   template <Precision From>
-  explicit FifthTerm(const FifthTerm<From>& other) : FifthTerm(other.numerator_, other.denominator_, other.mass_) {
+  explicit FifthTerm(const FifthTerm<From>& other)
+      : FifthTerm(other.numerator_, other.denominator_, other.mass_, other.ranks_) {
     dagger_ = other.dagger_;
   }
 
@@ -56,6 +59,7 @@ private:
   Bidiagonal numerator_;
   Bidiagonal denominator_;
   double mass_;
+  Communicator ranks_;
   bool dagger_ = false;
   bool complex_ = false;
   std::array<bool, 2> ascends_{};

@@ -25,6 +25,14 @@ struct Hop {
   std::array<double, 4> weights{1, 1, 1, 1}; ///< w_mu, for anisotropy
 
   Hop adjoint() const { return {links, boundary, !dagger, weights}; }
+
+  /// Throws unless the boundary factors and the weights are finite.
+  void check() const {
+    for (int mu = 0; mu < 4; ++mu) {
+      require_finite("a boundary phase", boundary.at(mu));
+      require_finite("a weight of the hop", weights.at(mu));
+    }
+  }
 };
 
 } // namespace kirac

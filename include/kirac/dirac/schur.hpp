@@ -26,8 +26,13 @@ public:
   /// Throws if the form is `balanced` and B is singular.
   Schur(const Dirac<P>& dirac, SchurForm form, Parity parity = Parity::odd, int columns = 1);
 
+  /// Another form of the same system. Like a copy, it shares this one's work fields.
+  Schur in_form(SchurForm form) const { return {dirac_, form, other_, own_}; }
+
   /// The shape of y and f.
   const Shape& shape() const { return shape_; }
+
+  SchurForm form() const { return form_; }
 
   /// out = N in
   void apply(const SpinorField<P>& out, const SpinorField<P>& in) const { evaluate(out, last_kernel(in, false)); }
@@ -55,6 +60,10 @@ public:
   const SpinorField<P>& scratch() const { return other_; }
 
 private:
+  using OnDemand = std::shared_ptr<std::optional<SpinorField<P>>>;
+
+  Schur(const Dirac<P>& dirac, SchurForm form, const SpinorField<P>& other, OnDemand own);
+
   Stencil<P> last_kernel(const SpinorField<P>& in, bool dagger) const;
   const SpinorField<P>& own() const;
   Product<P> hop_after(const Hop<P>& hop, const LocalTerm<P>& term, const SpinorField<P>& in) const;
@@ -69,7 +78,7 @@ private:
   LocalTerm<P> last_;
   LocalTerm<P> solution_;
   SpinorField<P> other_;
-  mutable std::optional<SpinorField<P>> own_; // not every form needs it
+  OnDemand own_; // not every form needs it
 };
 
 } // namespace kirac

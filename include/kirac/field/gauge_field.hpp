@@ -43,8 +43,10 @@ private:
 /// Like a View it is a handle: copies share the values. Operators take a copy of their own, as a `LinkField`.
 class GaugeField {
 public:
-  /// The unit field.
-  explicit GaugeField(const Lattice& lattice);
+  static constexpr double bytes_per_site = 4 * sizeof(ColourMatrix<double>);
+
+  /// The unit field, unless the caller will set every link.
+  explicit GaugeField(const Lattice& lattice, Contents contents = Contents::defined);
 
   const Lattice& lattice() const { return lattice_; }
 

@@ -40,6 +40,9 @@ struct Shape {
 
 std::ostream& operator<<(std::ostream& out, const Shape& shape);
 
+/// Throws unless a domain-wall action can have this Ls.
+void require_ls(int ls);
+
 /// Throws an error that names the field and both shapes unless they are equal.
 void require_shape(const char* field, const Shape& actual, const Shape& expected);
 

@@ -15,6 +15,12 @@ public:
 
   static constexpr int bytes_per_vector = 2 * Spins * Colours * sizeof(typename P::Word) + (is_fixed_point<P> ? 4 : 0);
 
+  /// What a field of this shape takes on each rank.
+  static double bytes_for(const Shape& shape) {
+    return (shape.parity ? 1.0 : 2.0) * shape.lattice.order().packs_per_parity() * shape.inner() * lanes *
+           bytes_per_vector;
+  }
+
   /// A field of zeros. The label shows in Kokkos Tools.
   explicit ColourSpinorField(const Shape& shape, const std::string& label = "kirac::spinor")
       : shape_(shape.checked()),

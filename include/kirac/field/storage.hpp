@@ -51,6 +51,9 @@ struct Words {
   }
 };
 
+/// What a new field holds. It is `unset` only for a kernel that is about to write every lane.
+enum class Contents : std::uint8_t { defined, unset };
+
 /// The memory of a field: a zeroed `LayoutLeft` View with extents (N, stride, chunks, tiles). Copies share it.
 template <class Word, int N>
 class Storage {
@@ -59,12 +62,14 @@ public:
 
   Storage() = default;
 
-  Storage(const Communicator& ranks, const std::string& label, int parities, int items, int words_per_site)
+  Storage(const Communicator& ranks, const std::string& label, int parities, int items, int words_per_site,
+          Contents contents = Contents::defined)
       : parities_(parities) {
     const std::size_t chunks = (words_per_site + N - 1) / N;
     const std::size_t padded_items = (items + std::size_t{31}) / 32 * 32;
-    view_ = lanes == 1 ? detail::allocate_parts<View>(ranks, label, parities, N, padded_items, chunks, parities)
-                       : detail::allocate_parts<View>(ranks, label, parities, N, lanes, chunks,
+    const int parts = contents == Contents::unset && !on_gpu ? 0 : parities;
+    view_ = lanes == 1 ? detail::allocate_parts<View>(ranks, label, parts, N, padded_items, chunks, parities)
+                       : detail::allocate_parts<View>(ranks, label, parts, N, lanes, chunks,
                                                       std::size_t{1} * items * parities);
   }
 

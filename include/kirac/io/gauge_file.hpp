@@ -29,10 +29,8 @@ struct GaugeFile {
 /// ambiguous, truncated or damaged.
 GaugeFile read_gauge_file(const std::filesystem::path& path, const Ranks& ranks = {}, const ReadOptions& options = {});
 
-inline GaugeField read_gauge(const std::filesystem::path& path, const Ranks& ranks = {},
-                             const ReadOptions& options = {}) {
-  return read_gauge_file(path, ranks, options).links;
-}
+/// The links alone, after the same checks. A MILC file states no plaquette, so none is measured for it.
+GaugeField read_gauge(const std::filesystem::path& path, const Ranks& ranks = {}, const ReadOptions& options = {});
 
 /// Three rows of big-endian doubles.
 void write_nersc(const std::filesystem::path& path, const GaugeField& gauge);

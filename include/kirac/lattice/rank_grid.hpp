@@ -44,6 +44,9 @@ public:
 
   bool has_halos() const { return halos_ != Axes{}; }
 
+  /// Where a rank lies on the grid.
+  const Coord& place(int rank) const;
+
   Box box(int rank) const;
 
   /// The rank whose box is next to this one's in a direction.

@@ -92,8 +92,14 @@ public:
     for (int mu = 0; mu < 4; ++mu) {
       at[mu] = mu == checkered_axis_ ? 2 * at[mu] + odd : at[mu];
     }
+    return in_lane(box_.origin + at, lane(site.x_cb));
+  }
+
+  /// The position of a lane, given that of its pack's first.
+  KIRAC_INLINE Coord in_lane(const Coord& first, int lane) const {
+    Coord at = first - box_.origin;
     for (int bit = 0; bit < lane_bits_; ++bit) {
-      if ((site.x_cb >> bit & 1) != 0) {
+      if ((lane >> bit & 1) != 0) {
         shift(at, bit);
       }
     }

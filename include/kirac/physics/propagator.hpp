@@ -11,9 +11,7 @@ struct Propagator {
   SolveReport report;
 };
 
-/// Solves for every column of a 4-d source, which must vanish on open boundaries. Wilson and clover columns are solved
-/// in batches, as many at a time as the free memory holds. Throws a `SolveError` at the first batch that fails; its
-/// report covers the columns up to there.
+/// Solves for every column of a 4-d source, which must vanish on open boundaries. Throws as a `DiracSolver` does.
 Propagator propagator(const Dirac<Double>& dirac, const SpinorField<Double>& source, const SolveOptions& options = {});
 
 } // namespace kirac

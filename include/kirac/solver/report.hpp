@@ -27,11 +27,14 @@ struct Progress {
   double residual;  ///< an estimate of the batch's worst relative residual
 };
 
+inline constexpr double default_tolerance = 1e-10;
+inline constexpr int default_max_iterations = 100'000;
+
 struct SolveOptions {
   /// The bound on |b - M x| / |b| of each column, for the full system and recomputed in double. At least 1e-15.
-  double tolerance = 1e-10;
+  double tolerance = default_tolerance;
   /// For each column. A CG iteration applies the matrix and its adjoint; a BiCGStab iteration the matrix twice.
-  int max_iterations = 100'000;
+  int max_iterations = default_max_iterations;
   /// If empty, the fastest for the action. A Dirac solve moves on to CG if BiCGStab stalls.
   std::optional<Method> method = std::nullopt;
   /// The precision of the iteration; if empty, the fastest here. A Dirac solve raises it if CG stalls.
@@ -41,6 +44,9 @@ struct SolveOptions {
   /// Called every few iterations. Ranks may differ in it, so it must not communicate. If it throws, the solve ends on
   /// all.
   std::function<void(const Progress&)> progress = nullptr;
+  /// For a Dirac solve, the bound on each time slice's |b - M x|(t) / |b| over its |x|(t) / |x|. It keeps heavy quarks
+  /// accurate far from the source. It is at least 1e-12, and 1 turns it off. If empty, it follows the tolerance.
+  std::optional<double> slice_tolerance = std::nullopt;
 };
 
 struct SolveReport {

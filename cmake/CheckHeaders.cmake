@@ -1,0 +1,11 @@
+# The target kirac_check_headers compiles each public header alone. It does not build the library.
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS include/*.h include/*.hpp)
+add_library(kirac_check_headers OBJECT EXCLUDE_FROM_ALL)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
+  target_sources(kirac_check_headers PRIVATE ${PROJECT_BINARY_DIR}/headers/${header}.cpp)
+endforeach()
+kirac_set_options(kirac_check_headers)
+target_link_libraries(kirac_check_headers PRIVATE Kirac::kirac)
+set_target_properties(kirac_check_headers PROPERTIES OPTIMIZE_DEPENDENCIES ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(kirac_check_headers PRIVATE -O0)

@@ -1,0 +1,57 @@
+#include "solver/strategy.hpp"
+
+namespace kirac {
+namespace {
+
+/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
+constexpr Width fastest_inner = on_gpu || lanes == 16 ? Width::half : Width::single;
+
+/// BiCGStab needs a spectrum that keeps to one side of the origin.
+Method fastest_method(const Dirac<Double>& dirac) {
+  return dirac.fifth_dimension() || dirac.parts().diagonal.twisted() != nullptr ? Method::cg : Method::bicgstab;
+}
+
+int stored_reals(const LocalTerm<Double>& term) {
+  const auto of = [](const CloverField<Double>& field) { return 2 * static_cast<int>(field.format()); };
+  if (const auto* twisted = term.twisted()) {
+    return (twisted->clover ? of(*twisted->clover) : 0) + (twisted->scale ? of(*twisted->scale) : 0);
+  }
+  return term.clover() != nullptr ? of(*term.clover()) : 0;
+}
+
+} // namespace
+
+Strategy Strategy::first(const Dirac<Double>& dirac, const SolveOptions& options) {
+  return {options.method.value_or(fastest_method(dirac)), options.inner.value_or(fastest_inner)};
+}
+
+std::optional<Strategy> Strategy::next() const {
+  if (method == Method::bicgstab) {
+    return Strategy{Method::cg, inner};
+  }
+  if (inner == Width::full) {
+    return std::nullopt;
+  }
+  return Strategy{method, inner == Width::half ? Width::single : Width::full};
+}
+
+double Strategy::bytes(const Dirac<Double>& dirac, int columns) const {
+  return with_precision(inner, [&]<Precision P>(P) {
+    const double sites = 1.0 * dirac.lattice().order().packs_per_parity() * lanes; // of one parity
+    const double vectors = sites * dirac.shape().ls * columns;
+    // Outside the iteration there are seven fields of one parity, and the terms of the slices' norms.
+    const double outer = vectors * (7 * SpinorField<Double>::bytes_per_vector + 8);
+    const int fields = (method == Method::cg ? 2 : 4) + (inner == Width::full ? 0 : 2);
+    const double iteration = vectors * (fields * SpinorField<P>::bytes_per_vector + 24.0 * sizeof(typename P::Real));
+    if (inner == Width::full) {
+      return outer + iteration;
+    }
+    const int matrix = directions * static_cast<int>(dirac.hop().links.format()) +
+                       stored_reals(dirac.parts().diagonal) + stored_reals(dirac.parts().inverse);
+    // The links pass through a gauge field before the iteration's fields are made.
+    return outer + 2 * sites * matrix * sizeof(typename P::Word) +
+           std::max(iteration, 2 * sites * GaugeField::bytes_per_site);
+  });
+}
+
+} // namespace kirac

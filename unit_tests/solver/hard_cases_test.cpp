@@ -1,0 +1,172 @@
+// Solves on which other solvers have stalled, or have called a wrong answer converged.
+
+#include "support/actions.hpp"
+
+namespace kirac::test {
+namespace {
+
+double residual_of(const reference::Gauge& links, const CloverParameters& p, const SpinorField<Double>& x,
+                   const SpinorField<Double>& b) {
+  return relative_residual(values(b), reference_matrix(links, p, values(x)));
+}
+
+class HardSolve : public testing::Test {
+protected:
+  SolveReport expect_solved(const CloverParameters& p, const SolveOptions& options = {}) const {
+    SolveReport report = solve(Clover(to_field(links), p), x, b, options);
+    EXPECT_LE(residual_of(links, p, x, b), options.tolerance);
+    return report;
+  }
+
+  reference::Gauge links = random_gauge(uneven, 1, 0.4);
+  SpinorField<Double> b = point_source(Lattice(uneven), {1, 2, 0, 3}, 1);
+  SpinorField<Double> x{b.shape()};
+};
+
+// All 16-bit links share a step, so one huge link wipes out the others.
+TEST_F(HardSolve, APrecisionThatIsTooLowIsRaised) {
+  links.set_link(0, 0, 1e5 * links.link(0, 0));
+  const SolveReport report = expect_solved({.mass = 0.1, .csw = 0}, {.tolerance = 1e-9, .inner = Width::half});
+  EXPECT_NE(report.inner, Width::half);
+}
+
+TEST_F(HardSolve, AMassBeyondTheRangeOfFloatsIsSolvedInDouble) { expect_solved({.mass = 1e50, .csw = 1}); }
+
+TEST_F(HardSolve, BicgstabTakesAPointSourceAndHandsOverPastTheCriticalMass) {
+  EXPECT_EQ(expect_solved({.mass = 0.1, .csw = 0}).method, Method::bicgstab);
+  EXPECT_EQ(expect_solved({.mass = -2.5, .csw = 0}, {.max_iterations = 6000}).method, Method::cg);
+  links = random_gauge(uneven, 1, 0);
+  EXPECT_EQ(expect_solved({.mass = 0.01, .csw = 0}).method, Method::bicgstab);
+}
+
+TEST_F(HardSolve, LinksOutsideSu3AreTakenAsGiven) {
+  const reference::Gauge unitary = links;
+  const std::vector<std::function<Matrix(int, const Matrix&)>> changes{
+      [&](int k, const Matrix& u) { return 0.9 * u + 0.1 * unitary.link(k / 4, (k + 1) % 4); },
+      [](int k, const Matrix& u) { return std::polar(1.0, 0.1 * (k % 4)) * u; },
+      [&](int k, const Matrix& u) { return k % 4 == 3 && unitary.position(k / 4)[3] == 7 ? Matrix(3) : u; },
+      [](int k, const Matrix& u) { return (1 + 3e-8 * (k % 3)) * u; }};
+  for (const auto& change : changes) {
+    for (int k = 0; k < 4 * links.volume(); ++k) {
+      links.set_link(k / 4, k % 4, change(k, unitary.link(k / 4, k % 4)));
+    }
+    expect_solved({.mass = 0.1, .csw = 1}, {.tolerance = 1e-13});
+  }
+}
+
+// openQCD's files have no links across the end of time. The second cF makes the blocks next to the ends negative.
+TEST_F(HardSolve, OpenBoundariesConvergeOnARoughFieldAtALargeCsw) {
+  links = random_gauge(uneven, 1);
+  std::fill_n(links.links.rbegin(), 9 * links.volume() / uneven.t, 0);
+  for (const double cf : {1.0, -7.0}) {
+    const Clover dirac(to_field(links), {.mass = -0.3, .csw = 2, .open = OpenBoundary{cf}});
+    solve(dirac, x, b);
+    const SpinorField<Double> product(b.shape());
+    dirac.apply(product, x);
+    EXPECT_LE(relative_residual(values(b), values(product)), 1e-10);
+  }
+}
+
+TEST_F(HardSolve, LiveSolversKeepApartAndIgnoreLaterChangesToTheField) {
+  const GaugeField gauge = to_field(links);
+  const Dirac<Double> clover = make_action("clover", gauge);
+  const Dirac<Double> wilson = make_action("wilson", gauge);
+  const auto solution = [&](DiracSolver&& solver) {
+    solver.solve(x, b);
+    return values(x);
+  };
+  const std::array fresh{solution(DiracSolver(clover)), solution(DiracSolver(wilson))};
+  from_host(gauge, random_gauge(uneven, 9).links);
+  std::array solvers{DiracSolver(clover), DiracSolver(wilson)};
+  for (const int k : {0, 1, 0, 1}) {
+    solvers.at(k).solve(x, b);
+    EXPECT_EQ(values(x), fresh.at(k));
+  }
+}
+
+GaugeField thermalised() {
+  GaugeField gauge{Lattice({4, 4, 4, 4})};
+  Heatbath heatbath(5.7, 1, 1);
+  for (int sweep = 0; sweep < 20; ++sweep) {
+    heatbath.sweep(gauge);
+  }
+  return gauge;
+}
+
+TEST(LightQuarks, OfDomainWallActionsTakeFewMoreIterationsInTheDefaultPrecision) {
+  const GaugeField gauge = thermalised();
+  const auto source = point_source(gauge.lattice(), {}, 1);
+  for (const Mobius& dirac :
+       {Mobius(gauge, {.mass = 0.001, .ls = 24}), Mobius(Shamir(gauge, {.mass = 0.005, .ls = 12}))}) {
+    EXPECT_LE(propagator(dirac, source).report.iterations[0],
+              1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
+  }
+}
+
+TEST(LightQuarks, OfTheCloverActionConvergeUpToTheCriticalKappaAndBeyond) {
+  const reference::Gauge links{{4, 4, 4, 4}, to_host(thermalised())};
+  const auto b = point_source(Lattice({4, 4, 4, 4}), {}, 1);
+  for (const double kappa : {0.14, 0.145, 0.15, 0.16, 0.18}) {
+    const CloverParameters p{.mass = mass_from_kappa(kappa), .csw = 1.57};
+    EXPECT_LE(residual_of(links, p, propagator(Clover(to_field(links), p), b).quark, b), 1e-10) << kappa;
+  }
+}
+
+/// The hopping expansion converges on every site by itself, however small the solution is there.
+SpinorField<Double> by_hopping_expansion(const Dirac<Double>& dirac, const SpinorField<Double>& b) {
+  const SpinorField<Double> hopped(b.shape());
+  SpinorField<Double> x(b.shape());
+  for (int order = 0; order < 300; ++order) {
+    evaluate(hopped, b - dirac.hop() * x);
+    evaluate(x, dirac.parts().inverse * hopped);
+  }
+  return x;
+}
+
+TEST(HeavyQuarks, AreRightOnEveryTimeSlice) {
+  const GaugeField unit{Lattice({2, 2, 2, 64})};
+  const SpinorField<Double> source({.lattice = unit.lattice(), .columns = 3});
+  copy_vectors(point_source(unit.lattice(), {}, 1), 0, source, 0);
+  copy_vectors(wall_source(unit.lattice(), 20, 1), 0, source, 2);
+  for (const double mass : {0.6, 1.5, 30.0}) {
+    const Wilson dirac(unit, {.mass = mass});
+    const SpinorField<Double> exact = by_hopping_expansion(dirac, source);
+    const auto slices = [&](const SpinorField<Double>& field, int column) {
+      const SpinorField<Double> one(dirac.shape().on(field.shape().parity));
+      copy_vectors(field, column, one, 0);
+      return time_slice_norm2(one);
+    };
+    const SpinorField<Double> quark = propagator(dirac, source).quark;
+    const SpinorField<Double> even(source.shape().on(Parity::even));
+    const SpinorField<Double> reduced(even.shape());
+    Schur(dirac, SchurForm::symmetric, Parity::even, 3).prepare(reduced, source);
+    DiracSolver(dirac, {}, 3, std::nullopt, Parity::even).solve(even, reduced, SchurForm::symmetric);
+    for (const int column : {0, 2}) {
+      EXPECT_THAT(slices(quark, column), testing::Pointwise(is_within_share(1e-6), slices(exact, column))) << mass;
+      EXPECT_THAT(slices(even, column), testing::Pointwise(is_within_share(1e-6), slices(exact[Parity::even], column)));
+    }
+  }
+}
+
+TEST(HeavyQuarks, OfDomainWallActionsAreRightToo) {
+  const GaugeField unit{Lattice({2, 2, 2, 96})};
+  const Shamir dirac(unit, {.mass = 1.5, .ls = 4});
+  const auto pion = [&](const SolveOptions& options) {
+    return pion_correlator(propagator(dirac, point_source(unit.lattice(), {}, 1), options));
+  };
+  const std::vector<double> exact = pion({.tolerance = 1e-13, .slice_tolerance = 1e-11});
+  EXPECT_THAT(pion({}), testing::Pointwise(is_within_share(1e-6), exact));
+  EXPECT_THAT(pion({.slice_tolerance = 1}), testing::Not(testing::Pointwise(is_within_share(1e-4), exact)));
+}
+
+TEST(HeavyQuarks, FailIfTheFarSlicesRunOutOfIterations) {
+  const Wilson dirac(GaugeField(Lattice({2, 2, 2, 64})), {.mass = 1.5});
+  const auto source = point_source(dirac.lattice(), {}, 1);
+  const int for_the_norm = propagator(dirac, source, {.slice_tolerance = 1}).report.iterations[0];
+  EXPECT_THAT([&] { propagator(dirac, source, {.max_iterations = for_the_norm + 1}); },
+              refuses("on the time slices where the solution is smallest: it reached the iteration limit"));
+  EXPECT_THAT([&] { propagator(dirac, source, {.slice_tolerance = 0}); }, refuses("slice tolerance"));
+}
+
+} // namespace
+} // namespace kirac::test

@@ -29,9 +29,12 @@ BatchSolver::BatchSolver(const Dirac<Double>& dirac, SolveOptions options, int c
 
 SolveReport BatchSolver::solve(const SpinorField<Double>& x, const SpinorField<Double>& b,
                                std::optional<SchurForm> system, int first_column) {
-  Task task{x, b, Course(x, b, options_, first_column), options_.use_guess};
   system_ = system;
   use(first_);
+  if (system) {
+    attempt_->schur(*system); // a form that is singular must be refused before x changes
+  }
+  Task task{x, b, Course(x, b, options_, first_column), options_.use_guess};
   if (task.started) {
     recompute_residual(task);
   } else if (system) {

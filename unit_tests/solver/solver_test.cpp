@@ -210,6 +210,15 @@ TEST(SingularSolve, StagnatesAndSaysSo) {
   EXPECT_THAT([&] { solve(massless, x, point_source(unit.lattice(), {}, 1)); }, refuses("stagnated"));
 }
 
+TEST(SingularSolve, OfASchurFormLeavesTheSolutionAsItWas) {
+  const Mobius dirac(GaugeField(Lattice({4, 4, 4, 4})), {.mass = 0, .ls = 4, .b = 0, .c = 1});
+  const SpinorField<Double> y = random_field(dirac.shape().on(Parity::odd), 1);
+  const Array before = values(y);
+  DiracSolver solver(dirac);
+  EXPECT_THAT([&] { solver.solve(y, random_field(y.shape(), 2), SchurForm::balanced); }, refuses("singular"));
+  EXPECT_EQ(values(y), before);
+}
+
 TEST_F(CloverSolve, RefusesWhatItCannotSolve) {
   EXPECT_THAT([&] { solve(dirac, x, b, {.tolerance = 1e-17}); }, refuses("but is 1e-17"));
   EXPECT_THAT([&] { solve(dirac, x, b, {.tolerance = unset}); }, refuses("the tolerance"));

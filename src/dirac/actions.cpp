@@ -15,8 +15,8 @@ void check_common(const GaugeField& gauge, const Parameters& p, const std::strin
                                               join("the mass ", p.mass, ", ", other_parameters, ", xi0 ", xi0, ", nu ",
                                                    nu, " and the boundary ", listed(p.boundary)));
   require_finite("the mass", p.mass);
-  require(xi0 > 0 && nu > 0 && std::isnormal(nu / xi0), "xi0 and nu must be positive and finite, but are ", xi0,
-          " and ", nu);
+  require(xi0 > 0 && nu > 0 && std::isnormal(p.anisotropy.spatial_weight()),
+          "xi0 and nu must be positive and finite, but are ", xi0, " and ", nu);
 }
 
 template <class Parameters>

@@ -23,7 +23,7 @@ namespace {
   fail("it is not a NERSC, ILDG, SciDAC, MILC or openQCD gauge file, or its start is truncated or damaged");
 }
 
-GaugeFile read_any(const GaugeInput& input) {
+LoadedGauge read_any(const GaugeInput& input) {
   const std::string start = input.file.bytes(0, 4096);
   if (is_lime(start)) {
     return read_lime_gauge(input);
@@ -40,13 +40,10 @@ GaugeFile read_any(const GaugeInput& input) {
   refuse_unknown(start);
 }
 
-GaugeFile read_path(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options,
-                    bool only_links) {
-  ranks.communicator.require_same(
-      "the options for reading",
-      join(options.extents.value_or(Coord{}), ' ', options.ignore_checksum, only_links ? "" : " with the plaquette"));
-  return read_file(path, ranks.communicator,
-                   [&](const InputFile& file) { return read_any({file, ranks, options, only_links}); });
+LoadedGauge load(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options) {
+  ranks.communicator.require_same("the options for reading",
+                                  join(options.extents.value_or(Coord{}), ' ', options.ignore_checksum));
+  return read_file(path, ranks.communicator, [&](const InputFile& file) { return read_any({file, ranks, options}); });
 }
 
 } // namespace
@@ -67,27 +64,32 @@ bool GaugeInput::check_sum(const std::string& computed, const std::string& state
   return computed == stated;
 }
 
-GaugeFile measured(const GaugeField& links, const std::string& format, bool has_right_checksum) {
-  const GaugeMeans means = gauge_means(links);
-  GaugeFile file{links, format, means.plaquette, means.link_trace, {}};
-  require(std::isfinite(file.plaquette), "its links are not finite");
+LoadedGauge::LoadedGauge(GaugeField links, std::string format, bool has_right_checksum)
+    : links_(std::move(links)), format_(std::move(format)) {
   if (has_right_checksum) {
-    file.verified.emplace_back("checksum");
+    verified_.emplace_back("checksum");
   }
-  return file;
 }
 
-void verify(GaugeFile& file, std::optional<double> plaquette, std::optional<double> link_trace) {
+GaugeMeans LoadedGauge::means() {
+  const GaugeMeans measured = means_ ? *means_ : means_.emplace(gauge_means(links_));
+  require(std::isfinite(measured.plaquette), "its links are not finite");
+  return measured;
+}
+
+void LoadedGauge::verify(std::optional<double> plaquette, std::optional<double> link_trace) {
   const auto compare = [&](const char* name, double value, std::optional<double> stated) {
     require(!stated || std::abs(value - *stated) <= stated_tolerance, "its links give a ", name, " of ", value,
             ", but the file says ", stated.value_or(0));
-    if (stated && std::ranges::count(file.verified, name) == 0) {
-      file.verified.emplace_back(name);
+    if (stated && std::ranges::count(verified_, name) == 0) {
+      verified_.emplace_back(name);
     }
   };
-  compare("plaquette", file.plaquette, plaquette);
-  compare("link trace", file.link_trace, link_trace);
+  compare("plaquette", means().plaquette, plaquette);
+  compare("link trace", means().link_trace, link_trace);
 }
+
+GaugeFile LoadedGauge::described() { return {links_, format_, means().plaquette, means().link_trace, verified_}; }
 
 GaugeMeans means_to_write(const GaugeField& gauge) {
   const GaugeMeans means = gauge_means(gauge);
@@ -102,11 +104,11 @@ std::string date_text() {
 }
 
 GaugeFile read_gauge_file(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options) {
-  return read_path(path, ranks, options, false);
+  return load(path, ranks, options).described();
 }
 
 GaugeField read_gauge(const std::filesystem::path& path, const Ranks& ranks, const ReadOptions& options) {
-  return read_path(path, ranks, options, true).links;
+  return load(path, ranks, options).links();
 }
 
 void require_writable(const std::filesystem::path& path, const Communicator& ranks) {

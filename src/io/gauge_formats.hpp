@@ -17,7 +17,6 @@ struct GaugeInput {
   const InputFile& file;
   const Ranks& ranks;
   const ReadOptions& options;
-  bool only_links; ///< the caller has no use for the rest of a `GaugeFile`
 
   /// The field to read into. Throws first unless `bytes` of data are exactly the sites of these extents.
   GaugeField field_for(const Coord& extents, int site_size, std::uint64_t bytes) const;
@@ -26,11 +25,27 @@ struct GaugeInput {
   bool check_sum(const std::string& computed, const std::string& stated) const;
 };
 
-/// Measures links that have been read. Throws unless they are finite.
-GaugeFile measured(const GaugeField& links, const std::string& format, bool has_right_checksum);
+/// Links that have been read, and what has been checked of them. They are measured once, when that is first needed.
+class LoadedGauge {
+public:
+  LoadedGauge(GaugeField links, std::string format, bool has_right_checksum);
 
-/// Throws unless the plaquette and link trace are those that the file states, where it does.
-void verify(GaugeFile& file, std::optional<double> plaquette, std::optional<double> link_trace = std::nullopt);
+  const GaugeField& links() const { return links_; }
+
+  /// Throws unless they are finite.
+  GaugeMeans means();
+
+  /// Throws unless the means are finite, and are those that the file states, where it does.
+  void verify(std::optional<double> plaquette, std::optional<double> link_trace = std::nullopt);
+
+  GaugeFile described();
+
+private:
+  GaugeField links_;
+  std::string format_;
+  std::vector<std::string> verified_;
+  std::optional<GaugeMeans> means_;
+};
 
 /// Some programs write ten digits of which seven are right.
 inline constexpr double stated_tolerance = 1e-6;
@@ -44,15 +59,15 @@ std::string date_text();
 // Each `is_` function looks at the start of a file.
 
 bool is_nersc(std::string_view start);
-GaugeFile read_nersc(const GaugeInput& input);
+LoadedGauge read_nersc(const GaugeInput& input);
 
-GaugeFile read_lime_gauge(const GaugeInput& input);
+LoadedGauge read_lime_gauge(const GaugeInput& input);
 
 bool is_milc(std::string_view start);
-GaugeFile read_milc(const GaugeInput& input);
+LoadedGauge read_milc(const GaugeInput& input);
 
 /// The format has no magic number, so this only finds the header plausible.
 bool is_openqcd(std::string_view start);
-GaugeFile read_openqcd(const GaugeInput& input);
+LoadedGauge read_openqcd(const GaugeInput& input);
 
 } // namespace kirac

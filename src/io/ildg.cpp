@@ -61,23 +61,23 @@ LinkEncoding encoding_of(const ScidacField& field, const Coord& extents) {
 /// Programs that measure nothing write a zero.
 std::optional<double> unless_zero(const Entry& entry) { return entry.real() == 0.0 ? std::nullopt : entry.real(); }
 
-void verify_measurements(GaugeFile& result, const ScidacFile& file, const ScidacField& field) {
-  verify(result, unless_zero(xml_entry(file.grid_format, "plaquette")),
-         unless_zero(xml_entry(file.grid_format, "link_trace")));
+void verify_measurements(LoadedGauge& result, const ScidacFile& file, const ScidacField& field) {
+  result.verify(unless_zero(xml_entry(file.grid_format, "plaquette")),
+                unless_zero(xml_entry(file.grid_format, "link_trace")));
   if (const std::string own = before_info(field.user_xml); own.find("<USQCDINFO") != std::string::npos) {
-    verify(result, unless_zero(xml_entry(own, "plaq")), unless_zero(xml_entry(own, "linktr")));
+    result.verify(unless_zero(xml_entry(own, "plaq")), unless_zero(xml_entry(own, "linktr")));
   }
   std::optional<double> stated = unless_zero(line_entry(file.xlf_info, "plaquette"));
   // Some versions of CL2QCD give the sum.
-  if (stated && std::abs(*stated - result.plaquette) > stated_tolerance && std::abs(*stated) > 1) {
-    *stated /= 6 * static_cast<double>(result.links.lattice().volume());
+  if (stated && std::abs(*stated - result.means().plaquette) > stated_tolerance && std::abs(*stated) > 1) {
+    *stated /= 6 * static_cast<double>(result.links().lattice().volume());
   }
-  verify(result, stated);
+  result.verify(stated);
 }
 
 } // namespace
 
-GaugeFile read_lime_gauge(const GaugeInput& input) {
+LoadedGauge read_lime_gauge(const GaugeInput& input) {
   const ScidacFile file(input.file);
   const ScidacField& field = gauge_field(file);
   const Coord extents = extents_of(file, field, input.options);
@@ -89,7 +89,7 @@ GaugeFile read_lime_gauge(const GaugeInput& input) {
       field.checksum ? UseRecords(std::ref(sums)) : [](const Records&) {});
   const bool right_checksum =
       field.checksum && input.check_sum(hexadecimal(sums.total()), hexadecimal(*field.checksum));
-  GaugeFile result = measured(links, is_ildg(field) ? "ildg" : "scidac", right_checksum);
+  LoadedGauge result(links, is_ildg(field) ? "ildg" : "scidac", right_checksum);
   verify_measurements(result, file, field);
   return result;
 }

@@ -25,7 +25,7 @@ bool is_milc(std::string_view start) {
                              [=](int number) { return starts_with(start, number); });
 }
 
-GaugeFile read_milc(const GaugeInput& input) {
+LoadedGauge read_milc(const GaugeInput& input) {
   const std::string header = input.file.bytes(0, header_size);
   require(!starts_with(header, wilson_propagator_magic), "it is a MILC propagator, not a gauge file");
   require(starts_with(header, magic), "it has the layout of a MILC version before 5");
@@ -43,7 +43,7 @@ GaugeFile read_milc(const GaugeInput& input) {
   const SumPair stated{word(order_offset + 4), word(order_offset + 8)};
   const bool right_checksum = input.check_sum(hexadecimal(sums.total()), hexadecimal(stated));
   require(sums.all_finite(), "its links are not finite");
-  return input.only_links ? GaugeFile{links, {}, 0, 0, {}} : measured(links, "milc", right_checksum);
+  return {links, "milc", right_checksum};
 }
 
 void write_milc(const std::filesystem::path& path, const GaugeField& gauge) {

@@ -56,7 +56,7 @@ bool is_nersc(std::string_view start) {
       .starts_with("BEGIN_HEADER");
 }
 
-GaugeFile read_nersc(const GaugeInput& input) {
+LoadedGauge read_nersc(const GaugeInput& input) {
   const std::string header = read_header(input.file);
   // MILC leaves the key out.
   const std::string floating_point = line_entry(header, "FLOATING_POINT").text.value_or("IEEE32BIG").substr(0, 80);
@@ -95,8 +95,8 @@ GaugeFile read_nersc(const GaugeInput& input) {
   }
   const bool right_sum = stated && input.check_sum(hexadecimal(sums.first), hexadecimal(*stated));
   const bool right_pair = has_pair && input.check_sum(hexadecimal(sums.second), hexadecimal(stated_pair));
-  GaugeFile result = measured(links, "nersc", right_sum || right_pair);
-  verify(result, line_entry(header, "PLAQUETTE").real(), line_entry(header, "LINK_TRACE").real());
+  LoadedGauge result(links, "nersc", right_sum || right_pair);
+  result.verify(line_entry(header, "PLAQUETTE").real(), line_entry(header, "LINK_TRACE").real());
   return result;
 }
 

@@ -48,7 +48,7 @@ bool is_openqcd(std::string_view start) {
                                                             [](int extent) { return extent > 0 && extent <= longest; });
 }
 
-GaugeFile read_openqcd(const GaugeInput& input) {
+LoadedGauge read_openqcd(const GaugeInput& input) {
   const std::string header = input.file.bytes(0, header_size);
   const Coord extents = extents_of(header);
   require(input.file.size() != 28 + std::uint64_t{192} * Box{{}, extents}.volume(),
@@ -60,12 +60,12 @@ GaugeFile read_openqcd(const GaugeInput& input) {
   return_entering_links(links, Parity::even);
 
   // With no checksum, all rests on the plaquette, which the header has in full precision.
-  GaugeFile result = measured(links, "openqcd", false);
+  LoadedGauge result(links, "openqcd", false);
   const double stated = number_at<double>(header, 16, false) / 3;
-  require(std::abs(result.plaquette - stated) < 1e-11, "as an openQCD file its links give a plaquette of ",
-          result.plaquette, ", but it says ", stated,
+  require(std::abs(result.means().plaquette - stated) < 1e-11, "as an openQCD file its links give a plaquette of ",
+          result.means().plaquette, ", but it says ", stated,
           ": it is damaged, or is a DDalphaAMG file, which has the same header and size but another order");
-  verify(result, stated);
+  result.verify(stated);
   return result;
 }
 

@@ -88,8 +88,9 @@ void Course::measure(const SpinorField<Double>& residual) {
   }
 }
 
-SolveReport Course::conclude(Method method, Width inner, double seconds) const {
-  SolveReport report{all_pass() && !unresolved, {}, iterations, seconds, method, inner};
+SolveReport Course::conclude(Method method, Width inner) const {
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  SolveReport report{all_pass() && !unresolved, {}, iterations, taken.count(), method, inner};
   for (int c = 0; c < columns(); ++c) {
     report.residuals.push_back(norms[c] == 0 ? 0 : norms[c] / source_norms[c]);
   }

@@ -3,6 +3,8 @@
 #include <kirac/field/spinor_field.hpp>
 #include <kirac/solver/report.hpp>
 
+#include <chrono>
+
 namespace kirac {
 
 /// The squares of smaller residuals would vanish, and a solve would seem to have converged.
@@ -19,6 +21,7 @@ struct Course {
   std::vector<double> norms; ///< of the residuals
   std::vector<int> iterations;
   bool unresolved = false; ///< the norms pass, but some time slices do not
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 
   int columns() const { return static_cast<int>(norms.size()); }
 
@@ -35,7 +38,7 @@ struct Course {
   void measure(const SpinorField<Double>& residual);
 
   /// The report, if all columns pass. Otherwise throws it as a `SolveError`.
-  SolveReport conclude(Method method, Width inner, double seconds = 0) const;
+  SolveReport conclude(Method method, Width inner) const;
 };
 
 /// Throws unless a solution has the shape of the source, and memory of its own.

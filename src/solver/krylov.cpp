@@ -11,7 +11,6 @@ template <Precision P>
 SolveReport krylov_solve(const OperatorRef<Double>& outer, const OperatorRef<P>& inner, const SpinorField<Double>& x,
                          const SpinorField<Double>& b, const SolveOptions& options) {
   const Kokkos::Profiling::ScopedRegion region("kirac::krylov_solve");
-  const Kokkos::Timer timer;
   outer.shape().lattice.communicator().together([&] {
     require_shape("the source", b.shape(), outer.shape());
     require_shape("the inner operator", inner.shape(), outer.shape());
@@ -19,7 +18,7 @@ SolveReport krylov_solve(const OperatorRef<Double>& outer, const OperatorRef<P>&
   Course course(x, b, options);
   const Method method = options.method.value_or(Method::cg);
   ReliableUpdates(outer, make_recurrence(method, inner), std::identity{}).solve(x, b, course, options.use_guess);
-  return course.conclude(method, P::width, timer.seconds());
+  return course.conclude(method, P::width);
 }
 
 #define KIRAC_INSTANTIATE(P)                                                                                           \

@@ -157,7 +157,6 @@ SolveReport multishift_cg(const OperatorRef<Double>& op, const std::vector<doubl
                           const std::vector<SpinorField<Double>>& x, const SpinorField<Double>& b,
                           const SolveOptions& options) {
   const Kokkos::Profiling::ScopedRegion region("kirac::multishift_cg");
-  const Kokkos::Timer timer;
   const Communicator& ranks = op.shape().lattice.communicator();
   ranks.require_same("the shifts", listed(shifts));
   ranks.together([&] {
@@ -184,7 +183,7 @@ SolveReport multishift_cg(const OperatorRef<Double>& op, const std::vector<doubl
     course.norms.push_back(solver.finish(system, b));
     course.iterations.push_back(system.iterations);
   }
-  return course.conclude(Method::cg, Width::full, timer.seconds());
+  return course.conclude(Method::cg, Width::full);
 }
 
 } // namespace kirac

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Kirac VERSION 0.1.0 DESCRIPTION "Solvers for the lattice-QCD Dirac equation, on Kokkos" LANGUAGES CXX)
 
 option(KIRAC_BUILD_CLI "Build the kirac command" ${PROJECT_IS_TOP_LEVEL})
@@ -10,8 +10,9 @@ option(KIRAC_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 20) # the newest that CUDA 13.0's nvcc takes
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
@@ -26,5 +27,4 @@ if(KIRAC_BUILD_TESTS)
   enable_testing()
   add_subdirectory(unit_tests)
   add_subdirectory(examples)
-  include(cmake/CheckHeaders.cmake)
 endif()

@@ -5,6 +5,13 @@ list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 
 set(bootstrap "run Kirac's scripts/bootstrap, and use a preset or the prefix .deps/usr")
 kirac_require(Kokkos TARGET Kokkos::kokkos VERSION 4.7 DEBIAN "${bootstrap}" SPACK "kokkos@4.7: +openmp cxxstd=20")
+# In a CUDA build, nvcc limits the host compiler: CUDA 13.0 refuses GCC 16.
+if(NOT Kokkos_ENABLE_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Kirac needs GCC 16 or later for a CPU, but ${CMAKE_CXX_COMPILER} is version "
+                      "${CMAKE_CXX_COMPILER_VERSION}.\n"
+                      "  With Spack: spack install gcc@16:\n"
+                      "  If it is installed: name its g++ in CXX, and configure in a new folder\n")
+endif()
 kirac_require(KokkosKernels TARGET Kokkos::kokkoskernels VERSION 4.5 DEBIAN "${bootstrap}" SPACK "kokkos-kernels@4.7:")
 kirac_require(Random123 TARGET Random123::Random123 DEBIAN "apt install librandom123-dev" SPACK random123)
 kirac_require(Deflate TARGET Deflate::Deflate DEBIAN "apt install libdeflate-dev" SPACK libdeflate)

@@ -1,10 +1,10 @@
-# kirac_install(target [EXPORT set]): installs a target that finds libkirac from its own place, and other libraries
+# kirac_install(target [install options]): installs a target that finds libkirac from its own place, and other libraries
 # where they were when it was linked.
 function(kirac_install target)
   if(NOT KIRAC_INSTALL)
     return()
   endif()
-  install(TARGETS ${target} ${ARGN} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(TARGETS ${target} ${ARGN})
   set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -26,9 +26,6 @@ endif()
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE
-        FILES_MATCHING PATTERN *.h PATTERN *.hpp)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Kirac)
 cmake_path(GET Deflate_LIBRARY PARENT_PATH deflate_dir)

@@ -1,5 +1,5 @@
 # Builds within Kirac, or by itself against an installed Kirac.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(KiracExamples LANGUAGES C CXX)
 
 set(CMAKE_CXX_EXTENSIONS OFF) # as a Kokkos for CUDA demands

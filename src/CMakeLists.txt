@@ -84,14 +84,15 @@ set_target_properties(kirac PROPERTIES VERSION ${PROJECT_VERSION}
                                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 kirac_set_options(kirac)
 target_compile_features(kirac PUBLIC cxx_std_20)
-target_include_directories(
-  kirac
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+target_sources(kirac PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include
+                            FILES ${headers} ${PROJECT_BINARY_DIR}/include/kirac/core/config.hpp)
+target_include_directories(kirac PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(
   kirac
   PUBLIC Kokkos::kokkos
-  PRIVATE Kokkos::kokkoskernels $<BUILD_INTERFACE:Random123::Random123> $<BUILD_INTERFACE:Deflate::Deflate>)
+  PRIVATE Kokkos::kokkoskernels $<BUILD_LOCAL_INTERFACE:Random123::Random123>
+          $<BUILD_LOCAL_INTERFACE:Deflate::Deflate>)
 if(KIRAC_USE_MPI)
   target_sources(kirac PRIVATE mpi/file.cpp mpi/network.cpp mpi/scope.cpp)
   target_link_libraries(kirac PUBLIC MPI::MPI_CXX)
@@ -99,17 +100,18 @@ else()
   target_sources(kirac PRIVATE core/without_mpi.cpp)
 endif()
 if(KIRAC_USE_SIMD)
-  target_link_libraries(kirac PRIVATE $<BUILD_INTERFACE:xsimd>)
+  target_link_libraries(kirac PRIVATE $<BUILD_LOCAL_INTERFACE:xsimd>)
 endif()
-kirac_install(kirac EXPORT KiracTargets)
+kirac_install(kirac EXPORT KiracTargets FILE_SET HEADERS)
 
 # The same library for programs that include only kirac.h. It changes nothing in how they are compiled.
 add_library(kirac_c INTERFACE)
 add_library(Kirac::c ALIAS kirac_c)
 set_target_properties(kirac_c PROPERTIES EXPORT_NAME c)
-target_include_directories(kirac_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_sources(kirac_c INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
+                                 FILES ${PROJECT_SOURCE_DIR}/include/kirac.h)
 target_link_libraries(kirac_c INTERFACE $<LINK_ONLY:kirac>)
-kirac_install(kirac_c EXPORT KiracTargets)
+kirac_install(kirac_c EXPORT KiracTargets FILE_SET HEADERS)
 
 if(KIRAC_BUILD_CLI)
   add_subdirectory(cli)

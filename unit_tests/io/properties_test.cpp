@@ -30,7 +30,7 @@ protected:
     (format == "nersc" ? write_nersc : (format == "ildg" ? write_ildg : write_milc))(path, to_field(links));
     if (format == "milc") {
       for (double& part : std::span(reinterpret_cast<double*>(links.links.data()), 2 * links.links.size())) {
-        const volatile auto rounded = static_cast<float>(part); // g++ 12 would drop the rounding
+        const volatile auto rounded = static_cast<float>(part); // g++ 12, as nvcc's host, would drop the rounding
         part = rounded;
       }
     }

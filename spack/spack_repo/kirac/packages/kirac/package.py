@@ -34,7 +34,7 @@ class Kirac(CMakePackage, CudaPackage):
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
-    depends_on("cmake@3.22:", type="build")
+    depends_on("cmake@4.4:", type="build")
     depends_on("cli11@2.1:", type="build")
     depends_on("random123", type="build")
     depends_on("xsimd@13:", type="build", when="~cuda")
@@ -54,7 +54,8 @@ class Kirac(CMakePackage, CudaPackage):
         depends_on(f"kokkos+cuda+wrapper cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
         depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
     conflicts("+cuda cuda_arch=none", msg="name the GPU, such as cuda_arch=90 for an H100")
-    conflicts("%gcc@:11", msg="Kirac needs g++ 12 or later")
+    conflicts("%gcc@:15", when="~cuda", msg="Kirac needs GCC 16 or later for a CPU")
+    conflicts("%gcc@:11", when="+cuda", msg="Kirac needs GCC 12 or later as nvcc's host compiler")
 
     def cmake_args(self) -> list[str]:
         # KIRAC_SIMD_LANES follows the flags that Spack's compiler wrapper adds for the target.

@@ -24,12 +24,18 @@ public:
     }
   }
 
-  /// Prefetches the share of an object that falls to one of `Steps` steps of unrolled code.
+  /// Prefetches the lines of an object that fall to one of `Steps` steps of unrolled code.
   template <int Steps, class Object>
   KIRAC_INLINE static void prefetch_share(const Object* object, int step) {
-    constexpr std::size_t share = sizeof(Object) / Steps;
-    asm volatile(""); // or the compiler gathers the steps' prefetches into one burst
-    prefetch<share>(reinterpret_cast<const char*>(object) + step * share);
+    if constexpr (lanes > 1) {
+      constexpr int lines = sizeof(Object) / line;
+      constexpr int most = (lines + Steps - 1) / Steps;
+      const int first = lines * step / Steps;
+      asm volatile(""); // or the compiler gathers the steps' prefetches into one burst
+      if (first < lines * (step + 1) / Steps) {
+        prefetch<most * line>(reinterpret_cast<const char*>(object) + first * line);
+      }
+    }
   }
 
   /// Notes one of several shares of some memory, which need not exist.
@@ -46,14 +52,16 @@ public:
   /// Says that all memory noted so far will be written. Other cores then give up their copies in good time.
   KIRAC_INLINE void claim() { writes_ = count_; }
 
-  /// Prefetches what falls to one of several steps.
-  KIRAC_INLINE void advance(int step, int steps) const {
+  /// Prefetches what falls to one of `Steps` steps. Each noted chunk is spread over `Cuts` consecutive steps.
+  template <int Steps, int Cuts = 1>
+  KIRAC_INLINE void advance(int step) const {
+    static_assert(Steps % Cuts == 0 && chunk % (Cuts * line) == 0);
     if constexpr (lanes > 1) {
-      const auto count = static_cast<unsigned>(count_);
-      const unsigned end = count * (step + 1) / steps;
+      constexpr int bytes = chunk / Cuts;
       KIRAC_NO_UNROLL
-      for (unsigned k = count * step / steps; k < end; ++k) {
-        k < writes_ ? prefetch<chunk, true>(chunks_[k]) : prefetch<chunk>(chunks_[k]);
+      for (int k = step / Cuts; k < count_; k += Steps / Cuts) {
+        const char* const memory = chunks_[k] + step % Cuts * bytes;
+        k < writes_ ? prefetch<bytes, true>(memory) : prefetch<bytes>(memory);
       }
     }
   }
@@ -64,7 +72,7 @@ private:
 
   Kokkos::Array<const char*, capacity> chunks_;
   int count_ = 0;
-  unsigned writes_ = 0;
+  int writes_ = 0;
 };
 
 } // namespace kirac

@@ -36,7 +36,7 @@ public:
   KIRAC_INLINE void add_to(SpinorPack<Real>& sum, bool blank, const Item& item, const Block& block, std::nullptr_t,
                            Lookahead& ahead) const {
     field_.look_ahead(ahead, block.later(item).index);
-    ahead.advance(0, 1);
+    ahead.advance<1>(0);
     add_to(sum, blank, item);
   }
 

@@ -16,7 +16,7 @@ public:
       : field_(field), item_(item), exchange_(exchange) {
     if constexpr (lanes > 1) {
       values_ = &field.stored(item);
-      next_ = values_ + Lookahead::items;
+      next_ = values_ + (sizeof(Values) > 1024 ? 1 : Lookahead::items); // a large item takes as long as two
       if (exchange != 0) [[unlikely]] {
         spare.set_exchanged(*values_, exchange);
         values_ = &spare;
@@ -39,12 +39,9 @@ public:
   }
 
   /// Prefetches a share of the item that the same hop will soon read.
-  template <int Shares>
-  KIRAC_INLINE void prefetch_next(int share) const {
-    if constexpr (lanes > 1) {
-      constexpr int bytes = sizeof(Values) / Shares;
-      Lookahead::prefetch<bytes>(reinterpret_cast<const char*>(next_) + share * bytes);
-    }
+  template <int Steps>
+  KIRAC_INLINE void prefetch_next(int step) const {
+    Lookahead::prefetch_share<Steps>(next_, step);
   }
 
 private:
@@ -91,12 +88,6 @@ public:
   /// Calls `use(colour, value)` for an upper spin of U (1 + sign gamma_mu) psi.
   template <class Use>
   KIRAC_INLINE void transport(int spin, Part part, const Use& use) const {
-    constexpr int shares = 2 * parts<Real>;
-    const int share = spin * parts<Real> + part.number;
-    if constexpr (Mu > 0) { // the neighbours along x have been those along y
-      psi_.template prefetch_next<shares>(share);
-    }
-    ahead_.advance(2 * (Mu * shares + share) + (Backward ? 1 : 0), directions * shares);
     const auto& psi = psi_.stored(); // only the half that this spin uses is loaded here
     ColourVector<PartPack<Real>> half;
     KIRAC_UNROLL
@@ -105,6 +96,7 @@ public:
     }
     KIRAC_UNROLL
     for (int row = 0; row < 3; ++row) {
+      look_ahead(spin * parts<Real> + part.number, row);
       const auto u = [&](int c) { return Backward ? conj(part.load_once(u_(c, row))) : part.load_once(u_(row, c)); };
       Complex<PartPack<Real>> value = u(0) * half[0];
       value = add_product(value, u(1), half[1]);
@@ -119,6 +111,16 @@ public:
   }
 
 private:
+  /// Prefetches what falls to one row of the link, in one of the leg's calls of `transport`.
+  KIRAC_INLINE void look_ahead(int call, int row) const {
+    constexpr int calls = 2 * parts<Real>;
+    const int turn = 2 * (Mu * calls + call) + (Backward ? 1 : 0); // the two legs of an axis alternate
+    if constexpr (Mu > 0) {                                        // the neighbours along x have been those along y
+      psi_.template prefetch_next<3 * calls>(3 * call + row);
+    }
+    ahead_.advance<3 * directions * calls, 3>(3 * turn + row);
+  }
+
   const MatrixPack<Real>& u_;
   const Visitor<P>& psi_;
   const Lookahead& ahead_;

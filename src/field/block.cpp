@@ -56,7 +56,8 @@ BlockPlan::BlockPlan(const Shape& shape, const BlockNeeds& needs, Region region)
   const double slice_bytes = static_cast<double>(packs) / std::max(slices, ranges) * needs.traffic_per_pack;
   const int pieces = std::max(1, static_cast<int>(std::ceil(slice_bytes / piece_bytes)));
   piece_ = Divider(ceiling(blocks_per_slice_, pieces));
-  range_teams_ = Divider(ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value());
+  const int teams = ceiling(blocks_per_slice_, piece_.value()) * piece_.value() * slices_.value();
+  range_teams_ = Divider(ceiling(teams, chunk) * chunk); // Kokkos starts each thread on the same number of chunks
   league_ = range_teams_.value() * ranges;
 }
 

@@ -55,10 +55,11 @@ public:
     }
     // The compiler takes the cap as a number of threads to make room for, in a multiprocessor's 65536 registers.
     constexpr int resident = 65536 / Registers / 128 * 128;
-    Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident, 1>> teams(league_, threads_);
+    using Schedule = Kokkos::Schedule<std::conditional_t<on_gpu, Kokkos::Static, Kokkos::Dynamic>>;
+    Kokkos::TeamPolicy<Kokkos::LaunchBounds<resident, 1>, Schedule> teams(league_, threads_);
     teams.set_scratch_size(scratch_level, Kokkos::PerTeam(scratch_ + scratch_alignment));
     if constexpr (!on_gpu) {
-      teams.set_chunk_size(1); // or Kokkos would round the threads' shares
+      teams.set_chunk_size(chunk);
     }
     Kokkos::parallel_for(label, by_argument(teams), kernel);
   }
@@ -67,6 +68,10 @@ private:
   friend class Block;
   static constexpr int scratch_level = on_gpu ? 0 : 1; // level 0 is too small on a CPU, and no faster
   static constexpr int scratch_alignment = on_gpu ? 16 : 64;
+
+  /// A CPU thread that has finished its own range takes this many teams at a time from the end of another's. Sums are
+  /// kept by block, so no result depends on which thread ran it.
+  static constexpr int chunk = on_gpu ? 1 : 8;
 
   /// Teams run through all time slices of one piece of space before the next, so that neighbours in time are still in
   /// cache. Each CPU thread does so within its own range of blocks, whose memory it touched first. The result is

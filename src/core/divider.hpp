@@ -13,7 +13,7 @@ public:
   Divider() = default;
 
   explicit Divider(int divisor)
-      : divisor_(divisor), shift_(31 + static_cast<int>(std::bit_width(static_cast<unsigned>(divisor - 1)))),
+      : divisor_(divisor), shift_(31 + std::bit_width(static_cast<unsigned>(divisor - 1))),
         factor_(static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) + divisor - 1) / divisor)) {}
 
   KIRAC_INLINE int value() const { return divisor_; }

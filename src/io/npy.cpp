@@ -1,5 +1,7 @@
 #include <kirac/io/npy.hpp>
 
+#include <kirac/blas/blas.hpp>
+
 #include "io/npy_columns.hpp"
 #include "io/spinor_records.hpp"
 
@@ -122,6 +124,16 @@ HostArray read_values(const InputFile& file, const Header& header, const Slab& s
   return values;
 }
 
+/// For complex numbers in C order, where a site is one record. That needs no copy of the field in main memory.
+void read_sites(const InputFile& file, const Header& header, const SpinorField<Double>& field) {
+  const RealFormat real{static_cast<int>(header.real_size), header.big_endian};
+  const int site_size = spinor_reals * real.size;
+  for (int vector = 0; vector < field.shape().inner(); ++vector) {
+    read_records(file, header.size + field.lattice().volume() * vector * site_size, field.lattice(), site_size,
+                 [&](const Records& records) { decode_spinors(records, field, real, vector); });
+  }
+}
+
 SpinorField<Double> read_field(const InputFile& file, const Header& header, const Shape& shape) {
   Lengths lengths = header.axes;
   if (lengths.size() == 7 && lengths[0] == 1) {
@@ -135,13 +147,20 @@ SpinorField<Double> read_field(const InputFile& file, const Header& header, cons
   require(held == expected, held < expected ? "it is truncated" : "it is too long", ": its shape takes ", expected,
           " bytes, but ", held, " follow the header");
 
+  SpinorField<Double> field(shape);
+  if (header.complex && !header.fortran_order && !shape.parity) {
+    read_sites(file, header, field);
+    if (std::isfinite(norm2(field))) {
+      return field;
+    }
+  }
+
+  // The slow way takes any array, and names an element that is not finite.
   Slab slab{header.size, slab_axes(shape), static_cast<int>(element_size)};
   if (header.fortran_order) {
     std::ranges::reverse(slab.axes);
   }
-  const HostArray values = read_values(file, header, slab, shape);
-  SpinorField<Double> field(shape);
-  from_host(field, values);
+  from_host(field, read_values(file, header, slab, shape));
   return field;
 }
 

@@ -146,6 +146,13 @@ TEST_F(Npy, ReadsWhatNumpyUsersSave) {
   EXPECT_EQ(read(file("<c16", "True", body<double>(numbers, false)))[5 * 192 + 96], numbers[5 + 6]);
 }
 
+TEST_F(Npy, TakesNumbersWhoseSquaresOverflowAndFillsOneParity) {
+  numbers[9] = 1e300;
+  EXPECT_EQ(read(file("<c16", "False", body<double>(numbers, false))), numbers);
+  const SpinorField<Double> whole = read_npy(folder / "field.npy", shape);
+  EXPECT_EQ(values(read_npy(folder / "field.npy", shape.on(Parity::odd))), values(whole[Parity::odd]));
+}
+
 TEST_F(Npy, NamesWhatIsWrong) {
   const std::string clean = file("<c16", "False", body<double>(numbers, false));
   EXPECT_THAT([&] { read("1, 2, 3, 4, 5, 6"); }, refuses("not a NumPy"));

@@ -29,6 +29,7 @@ add_executable(
   reference_data/published_test.cpp
   reference_data/reference_data_test.cpp
   solver/hard_cases_test.cpp
+  solver/isolated_modes_test.cpp
   solver/multishift_test.cpp
   solver/solver_test.cpp
   support/fixtures.cpp

@@ -57,11 +57,9 @@ struct Dot {
   }
 };
 
-/// y += a x, and terms += weight * (|y|^2, Re <y, a x>).
+/// y += change, and terms += weight * (|y|^2, Re <y, change>).
 template <class R>
-KIRAC_INLINE void add_with_cg_norm(Terms<R, 2>& terms, const R& a, const Complex<R>& x, Complex<R>& y,
-                                   const R& weight) {
-  const Complex<R> change = a * x;
+KIRAC_INLINE void add_with_cg_norm(Terms<R, 2>& terms, const Complex<R>& change, Complex<R>& y, const R& weight) {
   y += change;
   add_real_dot(terms[0], weight * y, y);
   add_real_dot(terms[1], weight * y, change);
@@ -78,7 +76,7 @@ struct AxpyCgNorm {
 
   template <class R>
   KIRAC_INLINE void operator()(Element /*at*/, Terms<R, sums>& terms, const Complex<R>& x, Complex<R>& y) const {
-    add_with_cg_norm(terms, as<R>(a), x, y, R(1));
+    add_with_cg_norm(terms, as<R>(a) * x, y, R(1));
   }
 };
 

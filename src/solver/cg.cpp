@@ -14,6 +14,7 @@
 #include "blas/functors.hpp"
 #include "core/instantiate.hpp"
 #include "dirac/stencil_launch.hpp"
+#include "solver/coefficients.hpp"
 #include "solver/recurrence_base.hpp"
 
 namespace kirac {
@@ -88,6 +89,7 @@ struct Direction {
   }
 };
 
+template <Precision P>
 struct Advance {
   static constexpr const char* name = "cg_advance";
   static constexpr std::array streams{Stream::read, Stream::update, Stream::read, Stream::update};
@@ -101,7 +103,8 @@ struct Advance {
   KIRAC_INLINE void operator()(Element at, Terms<R, sums>& terms, const Complex<R>& matrix_p, Complex<R>& r,
                                const Complex<R>& p, Complex<R>& x) const {
     x += as<R>(scalars[at.column].step) * p;
-    add_with_cg_norm(terms, as<R>(-scalars[at.column].alpha * rows[at].value), matrix_p, r, as<R>(rows[at].inverse));
+    const Complex<R> change = unbiased_product<P>(-scalars[at.column].alpha * rows[at].value, matrix_p);
+    add_with_cg_norm(terms, change, r, as<R>(rows[at].inverse));
   }
 
   KIRAC_INLINE static void apply(Control& control, CgScalars& s, const Sums<sums>& sum) {
@@ -116,7 +119,8 @@ struct Advance {
 Kokkos::View<Weight*> squares(const std::vector<double>& factors, const Shape& shape) {
   std::vector<Weight> weights(std::size_t{2} * shape.inner(), {1, 1});
   for (std::size_t k = 0; k < factors.size(); ++k) {
-    weights.at(k) = {factors[k] * factors[k], 1 / (factors[k] * factors[k])};
+    const double weight = invertible_as_float(factors[k] * factors[k]);
+    weights.at(k) = {weight, 1 / weight};
   }
   return detail::upload<Weight>(shape.lattice.communicator(), "kirac::solver::weights", weights);
 }
@@ -141,7 +145,8 @@ private:
   void launch_iteration() override {
     const CgScalars* const scalars = this->scalars_.data();
     finish(this->op_.pending(this->r_, true), Direction{scalars, {columns_.data(), inner_}}, this->p_);
-    finish(this->op_.pending(this->p_, false), Advance{scalars, {rows_.data(), inner_}}, this->r_, this->p_, this->x_);
+    finish(this->op_.pending(this->p_, false), Advance<P>{scalars, {rows_.data(), inner_}}, this->r_, this->p_,
+           this->x_);
   }
 
   template <class Functor, class... Fields>

@@ -3,8 +3,19 @@
 namespace kirac {
 namespace {
 
+/// The low modes of a domain-wall operator are about 2000 / volume apart. For a mass far below that, the zero modes of
+/// the gauge field are isolated, and CG must find them again whenever its rounding errors have brought them back. In 16
+/// bits that happens near a residual of 1e-8. In single precision it is beyond 1e-10, except on small lattices.
+bool single_saves_a_search(const Dirac<Double>& dirac, double tolerance) {
+  const auto& fifth = dirac.fifth_dimension();
+  const auto volume = static_cast<double>(dirac.lattice().volume());
+  return fifth && std::abs(fifth->mass) * volume < 300 && tolerance < 1e-8 && volume > 40'000;
+}
+
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
-constexpr Width fastest_inner = on_gpu || lanes == 16 ? Width::half : Width::single;
+Width fastest_inner(const Dirac<Double>& dirac, double tolerance) {
+  return (on_gpu || lanes == 16) && !single_saves_a_search(dirac, tolerance) ? Width::half : Width::single;
+}
 
 /// BiCGStab needs a spectrum that keeps to one side of the origin.
 Method fastest_method(const Dirac<Double>& dirac) {
@@ -22,7 +33,8 @@ int stored_reals(const LocalTerm<Double>& term) {
 } // namespace
 
 Strategy Strategy::first(const Dirac<Double>& dirac, const SolveOptions& options) {
-  return {options.method.value_or(fastest_method(dirac)), options.inner.value_or(fastest_inner)};
+  return {options.method.value_or(fastest_method(dirac)),
+          options.inner.value_or(fastest_inner(dirac, options.tolerance))};
 }
 
 std::optional<Strategy> Strategy::next() const {

@@ -31,6 +31,7 @@ add_executable(
   solver/hard_cases_test.cpp
   solver/isolated_modes_test.cpp
   solver/multishift_test.cpp
+  solver/reliable_updates_test.cpp
   solver/solver_test.cpp
   support/fixtures.cpp
   support/main.cpp

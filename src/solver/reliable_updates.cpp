@@ -8,6 +8,11 @@ namespace {
 /// The most iterations between two true residuals, unless that would cut short CG's last stretch.
 constexpr int longest_run = 500;
 
+/// CG starts afresh if its estimate has not halved in this many iterations. A residual that was replaced at a bad
+/// moment can cost it its conjugacy, and it then crawls without end. A true plateau gets three times as long on the
+/// next try.
+constexpr int first_patience = 3000;
+
 /// How many times in a row a column may fail to deliver before the solve has stalled.
 constexpr int most_setbacks = 3;
 
@@ -37,23 +42,37 @@ public:
   bool observe(double norm, const Control& control, Method method, bool drifted) {
     // CG's residual may rise for long while its error falls. BiCGStab has no such guarantee.
     const bool wandered = method == Method::bicgstab && control.iterations - improved_at_ >= longest_run;
+    const bool crawled = method == Method::cg && crawls(control);
     last_ = norm;
     if (norm < 0.5 * best_) {
       best_ = norm;
       setbacks_ = 0;
+      patience_ = first_patience;
       improved_at_ = control.iterations;
-    } else if (drifted || wandered || !control.running()) {
+    } else if (drifted || wandered || crawled || !control.running()) {
       ++setbacks_;
+      patience_ *= crawled ? 3 : 1;
       improved_at_ = control.iterations;
     }
-    return control.running() && !drifted && !control.blending;
+    return control.running() && !drifted && !crawled && !control.blending;
   }
 
 private:
+  bool crawls(const Control& control) {
+    if (control.restart || control.estimate2 < 0.25 * estimate2_) {
+      estimate2_ = control.estimate2;
+      halved_at_ = control.iterations;
+    }
+    return control.iterations - halved_at_ >= patience_;
+  }
+
   double best_;
   double last_;
   int setbacks_ = 0;
   int improved_at_ = 0;
+  double estimate2_ = 0;
+  int halved_at_ = 0;
+  int patience_ = first_patience;
 };
 
 /// Decides for each column whether its recurrence goes on. The judge's norm can lag just because it weighs the residual

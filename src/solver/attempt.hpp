@@ -11,10 +11,11 @@ public:
   /// `judge` gets the residuals of the full system, on the parity where they are not zero.
   Attempt(const Dirac<Double>& dirac, Strategy strategy, SchurForm form, Parity parity, int columns,
           const ReliableUpdates::Judge& judge)
-      : strategy_(strategy), outer_(dirac, form, parity, columns),
+      : outer_(dirac, form, parity, columns),
         updates_(OperatorRef<Double>(outer_, outer_.shape()),
-                 with_precision(strategy.inner,
-                                [&]<Precision P>(P) { return recurrence_in<P>(dirac, form, parity, columns); }),
+                 with_precision(
+                     strategy.inner,
+                     [&]<Precision P>(P) { return recurrence_in<P>(dirac, strategy.method, form, parity, columns); }),
                  [this, judge](const SpinorField<Double>& residual) { return judge(outer_.full_residual(residual)); }) {
   }
 
@@ -23,8 +24,6 @@ public:
   Attempt& operator=(const Attempt&) = delete;
   Attempt& operator=(Attempt&&) = delete;
   ~Attempt() = default;
-
-  Strategy strategy() const { return strategy_; }
 
   const Schur<Double>& schur() const { return outer_; }
 
@@ -37,17 +36,17 @@ public:
 
 private:
   template <Precision P>
-  std::unique_ptr<Recurrence> recurrence_in(const Dirac<Double>& dirac, SchurForm form, Parity parity, int columns) {
+  std::unique_ptr<Recurrence> recurrence_in(const Dirac<Double>& dirac, Method method, SchurForm form, Parity parity,
+                                            int columns) {
     if constexpr (std::same_as<P, Double>) {
-      return make_recurrence(strategy_.method, OperatorRef<P>(outer_, outer_.shape()));
+      return make_recurrence(method, OperatorRef<P>(outer_, outer_.shape()));
     } else {
       const auto inner = std::make_shared<Schur<P>>(in_precision<P>(dirac), form, parity, columns);
       inner_ = inner;
-      return make_recurrence(strategy_.method, OperatorRef<P>(*inner, inner->shape()));
+      return make_recurrence(method, OperatorRef<P>(*inner, inner->shape()));
     }
   }
 
-  Strategy strategy_;
   Schur<Double> outer_;
   std::optional<Schur<Double>> system_;
   std::shared_ptr<const void> inner_; // a Schur operator of any precision

@@ -18,19 +18,19 @@ bool has_fallen(const Course& course, const std::vector<double>& before, double 
 
 } // namespace
 
-BatchSolver::BatchSolver(const Dirac<Double>& dirac, SolveOptions options, int columns, std::optional<SchurForm> form,
-                         Parity parity)
-    : dirac_(dirac), options_(std::move(options)), form_(form), parity_(parity),
-      first_(Strategy::first(dirac, options_)), residual_(dirac.shape(columns), "kirac::solver::full_residual"),
+BatchSolver::BatchSolver(const Dirac<Double>& dirac, SolveOptions options, Plan plan, int columns,
+                         std::optional<SchurForm> form, Parity parity)
+    : dirac_(dirac), options_(std::move(options)), form_(form), parity_(parity), plan_(std::move(plan)),
+      residual_(dirac.shape(columns), "kirac::solver::full_residual"),
       reduced_solution_(residual_.shape().on(parity), "kirac::solver::y"),
       reduced_source_(reduced_solution_.shape(), "kirac::solver::f"), tails_(residual_.shape()) {
-  use(first_);
+  use(0);
 }
 
 SolveReport BatchSolver::solve(const SpinorField<Double>& x, const SpinorField<Double>& b,
                                std::optional<SchurForm> system, int first_column) {
   system_ = system;
-  use(first_);
+  use(0);
   if (system) {
     attempt_->schur(*system); // a form that is singular must be refused before x changes
   }
@@ -45,10 +45,10 @@ SolveReport BatchSolver::solve(const SpinorField<Double>& x, const SpinorField<D
   }
   converge(task);
   task.started ? resolve_tails(task) : x.set_zero();
-  return task.course.conclude(attempt_->strategy().method, attempt_->strategy().inner);
+  return task.course.conclude(plan_[step_].method, plan_[step_].inner);
 }
 
-void BatchSolver::use(Strategy strategy) {
+void BatchSolver::use(std::size_t step) {
   const auto judge = [this](const SpinorField<Double>& residual) {
     if (system_ != SchurForm::symmetric) {
       return residual;
@@ -57,26 +57,34 @@ void BatchSolver::use(Strategy strategy) {
     evaluate(own, dirac_.parts().inverse * residual);
     return own;
   };
-  if (!attempt_ || attempt_->strategy() != strategy) {
-    attempt_.emplace(dirac_, strategy, form_.value_or(best_schur_form(dirac_)), parity_, residual_.shape().columns,
+  if (!attempt_ || step != step_) {
+    step_ = step;
+    attempt_.emplace(dirac_, plan_[step], form_.value_or(best_schur_form(dirac_)), parity_, residual_.shape().columns,
                      judge);
   }
 }
 
 bool BatchSolver::try_next(const Course& course) {
-  const auto next = attempt_->strategy().next();
-  if (!next || course.iterations_left() <= 0) {
+  if (step_ + 1 == plan_.size() || course.iterations_left() <= 0) {
     return false;
   }
-  use(*next);
+  use(step_ + 1);
   return true;
+}
+
+std::optional<Plateau> BatchSolver::plateau() const {
+  const Width inner = plan_[step_].inner;
+  if (!Plateau::matters(inner, options_.tolerance) || plan_.at(step_ + 1) != bicgstab_in_double) {
+    return std::nullopt;
+  }
+  return Plateau(static_cast<double>(dirac_.lattice().volume()), inner);
 }
 
 void BatchSolver::converge(Task& task) {
   Course& course = task.course;
   while (!course.all_pass() && course.iterations_left() > 0) {
     const std::vector<double> before = course.norms;
-    const Outcome outcome = correct(task, course);
+    const Outcome outcome = correct(task, course, plateau());
     if ((outcome == Outcome::stalled || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
       return;
     }
@@ -98,18 +106,19 @@ void BatchSolver::resolve_tails(Task& task) {
       before[c] = tails->passes(c) ? HUGE_VAL : tails->norms[c];
     }
     embed();
-    correct(task, *tails);
+    correct(task, *tails, std::nullopt);
     task.course.iterations = tails->iterations;
     converge(task);
   }
 }
 
 // Solves for the residual on the given course, and adds the result to x unless that makes a column worse.
-Outcome BatchSolver::correct(Task& task, Course& course) {
+Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau) {
   const Schur<Double>& schur = attempt_->schur();
   schur.prepare(reduced_source_, task.started ? residual_ : task.b);
   const std::vector<double> before = course.norms;
-  const Outcome outcome = attempt_->updates().solve(reduced_solution_, reduced_source_, course, false);
+  const Outcome outcome =
+      attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
   if (!has_fallen(course, before, 1)) {
     course.norms = before;
   } else if (task.started) {

@@ -11,7 +11,7 @@ namespace kirac {
 /// runs on the fastest form whichever N is.
 class BatchSolver {
 public:
-  BatchSolver(const Dirac<Double>& dirac, SolveOptions options, int columns, std::optional<SchurForm> form,
+  BatchSolver(const Dirac<Double>& dirac, SolveOptions options, Plan plan, int columns, std::optional<SchurForm> form,
               Parity parity);
 
   /// x and b are whole, or of the solver's parity if `system` is the form of a Schur system.
@@ -26,11 +26,12 @@ private:
     bool started; ///< until then x counts as zero, and `residual_` is not set
   };
 
-  void use(Strategy strategy);
+  void use(std::size_t step);
   bool try_next(const Course& course);
   void converge(Task& task);
   void resolve_tails(Task& task);
-  Outcome correct(Task& task, Course& course);
+  std::optional<Plateau> plateau() const;
+  Outcome correct(Task& task, Course& course, std::optional<Plateau> plateau);
   void recompute_residual(Task& task);
   void embed();
 
@@ -41,7 +42,8 @@ private:
   SolveOptions options_;
   std::optional<SchurForm> form_;
   Parity parity_;
-  Strategy first_;
+  Plan plan_;
+  std::size_t step_ = 0;
   SpinorField<Double> residual_; // of the full system
   SpinorField<Double> reduced_solution_;
   SpinorField<Double> reduced_source_;

@@ -10,19 +10,19 @@
 namespace kirac {
 namespace {
 
+double bytes_for(const Dirac<Double>& dirac, Strategy strategy, int batch, int columns) {
+  const double copies = batch < columns ? 2 * SpinorField<Double>::bytes_for(dirac.shape(batch)) : 0;
+  return copies + strategy.bytes(dirac, batch);
+}
+
 /// The largest equal batches for which the free memory holds every strategy that a solve may come to.
-int batch_size(const Dirac<Double>& dirac, const SolveOptions& options, int columns) {
+int batch_size(const Dirac<Double>& dirac, const Plan& plan, int columns) {
   constexpr int widest = 24;
   const Communicator& ranks = dirac.lattice().communicator();
   const double available = columns > 1 ? 0.95 * static_cast<double>(free_memory(ranks)) : 0;
   const auto fits = [&](int batch) {
-    const double copies = batch < columns ? 2 * SpinorField<Double>::bytes_for(dirac.shape(batch)) : 0;
-    for (std::optional strategy = Strategy::first(dirac, options); strategy; strategy = strategy->next()) {
-      if (copies + strategy->bytes(dirac, batch) > available) {
-        return false;
-      }
-    }
-    return true;
+    return std::ranges::all_of(plan,
+                               [&](Strategy step) { return bytes_for(dirac, step, batch, columns) <= available; });
   };
   int most = std::min(columns, widest);
   while (most > 1 && !fits(most)) {
@@ -55,13 +55,14 @@ DiracSolver::DiracSolver(const Dirac<Double>& dirac, const SolveOptions& options
   check(ranks, options);
   ranks.require_same("the Schur form and parity",
                      join(form ? static_cast<int>(*form) : -1, " and ", static_cast<int>(parity)));
-  batch_ = batch_size(dirac, options, columns);
+  Plan plan = make_plan(dirac, options);
+  batch_ = batch_size(dirac, plan, columns);
   detail::require_memory(ranks, join("a solver for (", shape_, ')'), least_bytes(dirac, options, columns));
   if (batch_ < columns) {
     x_.emplace(dirac.shape(batch_), "kirac::batch_solution");
     b_.emplace(dirac.shape(batch_), "kirac::batch_source");
   }
-  solver_ = std::make_unique<BatchSolver>(dirac, options, batch_, form, parity);
+  solver_ = std::make_unique<BatchSolver>(dirac, options, std::move(plan), batch_, form, parity);
 }
 
 DiracSolver::DiracSolver(DiracSolver&&) noexcept = default;
@@ -100,8 +101,7 @@ SolveReport DiracSolver::solve(const SpinorField<Double>& x, const SpinorField<D
 }
 
 double DiracSolver::least_bytes(const Dirac<Double>& dirac, const SolveOptions& options, int columns) {
-  return Strategy::first(dirac, options).bytes(dirac, 1) +
-         (columns > 1 ? 2 * SpinorField<Double>::bytes_for(dirac.shape()) : 0);
+  return bytes_for(dirac, make_plan(dirac, options).front(), 1, columns);
 }
 
 } // namespace kirac

@@ -105,7 +105,7 @@ const SpinorField<Double>& ReliableUpdates::residual_of(const SpinorField<Double
   return residual_;
 }
 
-void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course) {
+bool ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course, std::optional<Plateau>& plateau) {
   // A restart would cost a long solve much of its progress, so the last stretch may be as long as all before it.
   const int budget = std::min(course.iterations_left(), std::max(longest_run, std::ranges::max(course.iterations)));
   // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
@@ -133,15 +133,19 @@ void ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
       }
     }
     report_progress(outer_.shape().lattice.communicator(), course.options, progress);
+    if (plateau && plateau->reached(progress)) {
+      return true;
+    }
     // An update costs the whole batch, so it waits until half of the columns want one.
     if (broken || 2 * wanting >= running || (done >= longest_run && !blending)) {
-      return;
+      break;
     }
   }
+  return false;
 }
 
 Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course,
-                               bool from_guess) {
+                               bool from_guess, std::optional<Plateau> plateau) {
   if (!from_guess) {
     x.set_zero();
   }
@@ -157,8 +161,9 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
     controls[c].iterations = course.iterations[c];
   }
 
+  bool level = false;
   while (!course.all_pass()) {
-    if (std::ranges::any_of(watches, &Watch::stalled)) {
+    if (level || std::ranges::any_of(watches, &Watch::stalled)) {
       return Outcome::stalled;
     }
     if (course.iterations_left() <= 0) {
@@ -171,7 +176,7 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
     Kokkos::deep_copy(recurrence_->controls(), as_view(controls));
     recurrence_->load(residual);
     try {
-      iterate(controls, course);
+      level = iterate(controls, course, plateau);
     } catch (...) {
       recurrence_->flush(x); // or the next solve would start with these steps
       throw;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/course.hpp"
+#include "solver/plateau.hpp"
 #include "solver/recurrence.hpp"
 
 namespace kirac {
@@ -16,12 +17,15 @@ public:
 
   ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge);
 
-  /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x.
-  Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess);
+  /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x. To reach
+  /// the `plateau` is to stall.
+  Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess,
+                std::optional<Plateau> plateau = std::nullopt);
 
 private:
   const SpinorField<Double>& residual_of(const SpinorField<Double>& x, const SpinorField<Double>& b) const;
-  void iterate(std::vector<Control>& controls, const Course& course);
+  /// Until it is time for a true residual. Returns whether it ended on the plateau.
+  bool iterate(std::vector<Control>& controls, const Course& course, std::optional<Plateau>& plateau);
 
   OperatorRef<Double> outer_;
   std::unique_ptr<Recurrence> recurrence_;

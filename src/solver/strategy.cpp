@@ -6,15 +6,18 @@ namespace {
 /// The low modes of a domain-wall operator are about 2000 / volume apart. For a mass far below that, the zero modes of
 /// the gauge field are isolated, and CG must find them again whenever its rounding errors have brought them back. In 16
 /// bits that happens near a residual of 1e-8. In single precision it is beyond 1e-10, except on small lattices.
-bool single_saves_a_search(const Dirac<Double>& dirac, double tolerance) {
+Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
   const auto& fifth = dirac.fifth_dimension();
   const auto volume = static_cast<double>(dirac.lattice().volume());
-  return fifth && std::abs(fifth->mass) * volume < 300 && tolerance < 1e-8 && volume > 40'000;
+  if (!fifth || tolerance >= 1e-8 || std::abs(fifth->mass) >= std::min(0.015, 300 / volume)) {
+    return Width::half;
+  }
+  return volume > 40'000 || std::abs(fifth->mass) >= 0.005 ? Width::single : Width::full;
 }
 
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
-Width fastest_inner(const Dirac<Double>& dirac, double tolerance) {
-  return (on_gpu || lanes == 16) && !single_saves_a_search(dirac, tolerance) ? Width::half : Width::single;
+Width default_inner(const Dirac<Double>& dirac, double tolerance) {
+  return std::max(on_gpu || lanes == 16 ? Width::half : Width::single, narrowest_for_one_search(dirac, tolerance));
 }
 
 /// BiCGStab needs a spectrum that keeps to one side of the origin.
@@ -32,19 +35,22 @@ int stored_reals(const LocalTerm<Double>& term) {
 
 } // namespace
 
-Strategy Strategy::first(const Dirac<Double>& dirac, const SolveOptions& options) {
-  return {options.method.value_or(fastest_method(dirac)),
-          options.inner.value_or(fastest_inner(dirac, options.tolerance))};
-}
-
-std::optional<Strategy> Strategy::next() const {
-  if (method == Method::bicgstab) {
-    return Strategy{Method::cg, inner};
+Plan make_plan(const Dirac<Double>& dirac, const SolveOptions& options) {
+  const Width inner = options.inner.value_or(default_inner(dirac, options.tolerance));
+  Plan plan;
+  if (options.method.value_or(fastest_method(dirac)) == Method::bicgstab) {
+    plan.push_back({Method::bicgstab, inner});
+    if (!options.inner && fastest_method(dirac) == Method::bicgstab) {
+      plan.push_back(bicgstab_in_double);
+    }
   }
-  if (inner == Width::full) {
-    return std::nullopt;
+  for (const Width width : {Width::half, Width::single}) {
+    if (width >= inner) {
+      plan.push_back({Method::cg, width});
+    }
   }
-  return Strategy{method, inner == Width::half ? Width::single : Width::full};
+  plan.push_back({Method::cg, Width::full});
+  return plan;
 }
 
 double Strategy::bytes(const Dirac<Double>& dirac, int columns) const {

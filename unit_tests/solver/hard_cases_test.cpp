@@ -103,13 +103,33 @@ TEST(LightQuarks, OfDomainWallActionsTakeFewMoreIterationsInTheDefaultPrecision)
   }
 }
 
-TEST(LightQuarks, OfTheCloverActionConvergeUpToTheCriticalKappaAndBeyond) {
+// From kappa = 0.15 on, a solve that stays in single precision takes twice the iterations of double.
+TEST(LightQuarks, OfTheCloverActionTakeFewMoreIterationsUpToTheCriticalKappaAndBeyond) {
   const reference::Gauge links{{4, 4, 4, 4}, to_host(thermalised())};
   const auto b = point_source(Lattice({4, 4, 4, 4}), {}, 1);
   for (const double kappa : {0.14, 0.145, 0.15, 0.16, 0.18}) {
     const CloverParameters p{.mass = mass_from_kappa(kappa), .csw = 1.57};
-    EXPECT_LE(residual_of(links, p, propagator(Clover(to_field(links), p), b).quark, b), 1e-10) << kappa;
+    const Clover dirac(to_field(links), p);
+    const Propagator result = propagator(dirac, b);
+    EXPECT_LE(residual_of(links, p, result.quark, b), 1e-10) << kappa;
+    EXPECT_LE(result.report.iterations[0], 1.3 * propagator(dirac, b, {.inner = Width::full}).report.iterations[0])
+        << kappa;
   }
+}
+
+TEST(LightQuarks, GoOnInDoubleOnlyIfThatSavesASearchAndTheCallerLeavesItOpen) {
+  const GaugeField gauge = thermalised();
+  const Clover dirac(gauge, {.mass = mass_from_kappa(0.15), .csw = 1.57});
+  const auto b = point_source(gauge.lattice(), {}, 3);
+  const SpinorField<Double> x(b.shape());
+  DiracSolver solver(dirac, {}, 3);
+  const SolveReport report = solver.solve(x, b);
+  EXPECT_EQ(report.method, Method::bicgstab);
+  EXPECT_EQ(report.inner, Width::full);
+  EXPECT_EQ(solver.solve(x, b).iterations, report.iterations);
+  EXPECT_EQ(solve(dirac, x, b, {.inner = Width::single}).inner, Width::single);
+  EXPECT_NE(solve(dirac, x, b, {.tolerance = 1e-4}).inner, Width::full);
+  EXPECT_NE(solve(Clover(gauge, {.mass = 0.5, .csw = 1.57}), x, b).inner, Width::full);
 }
 
 /// The hopping expansion converges on every site by itself, however small the solution is there.

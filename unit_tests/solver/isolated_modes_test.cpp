@@ -1,6 +1,7 @@
-// What keeps CG from searching twice for a low mode that lies apart from the rest.
+// What keeps a solver from searching twice for a low mode that lies apart from the rest.
 
 #include "solver/coefficients.hpp"
+#include "solver/plateau.hpp"
 #include "solver/strategy.hpp"
 #include "support/fixtures.hpp"
 
@@ -29,15 +30,54 @@ TEST(IsolatedModes, ProductsInSinglePrecisionHaveNoBias) {
   }
 }
 
-TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetSinglePrecision) {
+TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetMoreDigits) {
   const GaugeField unit{Lattice({12, 12, 12, 24})};
   const Shamir light(unit, {.mass = 0.001, .ls = 2});
   const Width usual = on_gpu || lanes == 16 ? Width::half : Width::single;
-  EXPECT_EQ(Strategy::first(light, {}).inner, Width::single);
-  EXPECT_EQ(Strategy::first(light, {.inner = Width::half}).inner, Width::half);
-  EXPECT_EQ(Strategy::first(light, {.tolerance = 1e-6}).inner, usual);
-  EXPECT_EQ(Strategy::first(Shamir(unit, {.mass = 0.01, .ls = 2}), {}).inner, usual);
-  EXPECT_EQ(Strategy::first(Shamir(GaugeField(Lattice(uneven)), {.mass = 0.001, .ls = 2}), {}).inner, usual);
+  EXPECT_EQ(make_plan(light, {}).front().inner, Width::single);
+  EXPECT_EQ(make_plan(light, {.inner = Width::half}).front().inner, Width::half);
+  EXPECT_EQ(make_plan(light, {.tolerance = 1e-6}).front().inner, usual);
+  EXPECT_EQ(make_plan(Shamir(unit, {.mass = 0.01, .ls = 2}), {}).front().inner, usual);
+  const GaugeField small{Lattice(uneven)};
+  EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.001, .ls = 2}), {}).front().inner, Width::full);
+  EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.01, .ls = 2}), {}).front().inner, Width::single);
+  EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.02, .ls = 2}), {}).front().inner, usual);
+}
+
+TEST(IsolatedModes, LeadBicgstabToDoubleAndThenToCgInTheMemoryOfItsStart) {
+  const Wilson dirac(GaugeField(Lattice(uneven)), {.mass = 0.1});
+  const Plan plan = make_plan(dirac, {});
+  ASSERT_GE(plan.size(), 4);
+  EXPECT_EQ(plan[1], bicgstab_in_double);
+  EXPECT_EQ(plan[2], (Strategy{Method::cg, plan[0].inner}));
+  EXPECT_EQ(plan.back(), (Strategy{Method::cg, Width::full}));
+  EXPECT_LT(plan[1].bytes(dirac, 1), plan[0].bytes(dirac, 1));
+}
+
+/// The iteration at which a 16-bit solve on length^4 sites is on a plateau, or 0 for never.
+int plateau_at(double length, int between_looks, const std::function<double(int)>& digits) {
+  Plateau plateau(std::pow(length, 4), Width::half);
+  for (int k = between_looks; k < 5000; k += between_looks) {
+    if (plateau.reached({0, 1, k, std::pow(10, -digits(k))})) {
+      return k;
+    }
+  }
+  return 0;
+}
+
+TEST(IsolatedModes, ShowAsAnEarlyPlateauOfTheBestResidual) {
+  const auto level_from = [](int start) { return [=](int k) { return 0.02 * std::min(k, start); }; };
+  for (const int between_looks : {1, 8}) {
+    EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 155, 8);
+    EXPECT_EQ(plateau_at(20, between_looks, level_from(160)), 0);
+    EXPECT_EQ(plateau_at(20, between_looks, [](int k) { return 0.02 * k - (k % 32 < 16 ? 3 : 0); }), 0);
+  }
+}
+
+TEST(IsolatedModes, AreNotWhatSlowsALightQuarkOnALargeLattice) {
+  const auto slow = [](int k) { return 0.001 * k; };
+  EXPECT_EQ(plateau_at(64, 2, slow), 0);
+  EXPECT_GT(plateau_at(16, 2, slow), 0);
 }
 
 } // namespace

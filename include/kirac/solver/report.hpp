@@ -37,7 +37,7 @@ struct SolveOptions {
   int max_iterations = default_max_iterations;
   /// If empty, the fastest for the action. A Dirac solve moves on to CG if BiCGStab stalls.
   std::optional<Method> method = std::nullopt;
-  /// The precision of the iteration; if empty, the fastest here. A Dirac solve raises it if CG stalls.
+  /// Of the iteration. A Dirac solve raises it if CG stalls. If empty, the fastest here, or more for very light quarks.
   std::optional<Width> inner = std::nullopt;
   /// Whether to start from what the solution field holds, and not from zero.
   bool use_guess = false;

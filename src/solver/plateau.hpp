@@ -1,0 +1,56 @@
+#pragma once
+
+// BiCGStab's residual stays level while it searches for modes that lie far below the rest of the spectrum. In a low
+// precision, rounding errors bring those modes back after a few digits, and each search must be made again. A plateau
+// shows early enough for a fresh start in double to cost few iterations.
+
+#include <kirac/solver/report.hpp>
+
+#include <cmath>
+#include <deque>
+
+namespace kirac {
+
+/// Watches the start of a low-precision solve.
+class Plateau {
+public:
+  Plateau(double volume, Width inner)
+      : length_(std::pow(volume, 0.25)), least_rate_(std::min(0.1, (inner == Width::half ? 450 : 150) / volume)) {}
+
+  /// Whether a mode that has been found can come back before a solve has reached the tolerance.
+  static bool matters(Width inner, double tolerance) {
+    return inner != Width::full && tolerance < (inner == Width::half ? 1e-5 : 1e-8);
+  }
+
+  /// Takes each report of progress in turn.
+  bool reached(const Progress& progress) {
+    if (progress.iterations > horizon * length_) {
+      return false;
+    }
+    const double digits = -std::log10(progress.residual);
+    best_.push_back({progress.iterations, best_.empty() ? digits : std::max(best_.back().digits, digits)});
+    const auto is_old = [&](const Mark& mark) { return mark.iterations <= progress.iterations - window * length_; };
+    while (best_.size() > 1 && is_old(best_[1])) {
+      best_.pop_front();
+    }
+    return is_old(best_.front()) && best_.back().digits - best_.front().digits < least_rate_ * window * length_;
+  }
+
+private:
+  // In iterations for each site along the lattice. A solve at the critical mass takes 30 or more in double,
+  // except on the smallest lattices, where a plateau shows in the first window or two.
+  static constexpr double window = 3;
+  static constexpr double horizon = 10;
+
+  struct Mark {
+    int iterations;
+    double digits;
+  };
+
+  double length_;
+  /// In digits for each iteration. That is about the quark mass, and the low modes are about 2000 / volume apart.
+  double least_rate_;
+  std::deque<Mark> best_;
+};
+
+} // namespace kirac

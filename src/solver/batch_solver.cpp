@@ -85,7 +85,8 @@ void BatchSolver::converge(Task& task) {
   while (!course.all_pass() && course.iterations_left() > 0) {
     const std::vector<double> before = course.norms;
     const Outcome outcome = correct(task, course, plateau());
-    if ((outcome == Outcome::stalled || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
+    const bool stuck = outcome == Outcome::stalled || outcome == Outcome::level;
+    if ((stuck || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
       return;
     }
   }
@@ -119,7 +120,8 @@ Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> 
   const std::vector<double> before = course.norms;
   const Outcome outcome =
       attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
-  if (!has_fallen(course, before, 1)) {
+  // An iterate from a high plateau is no better a start than none, and is often a worse one.
+  if (!has_fallen(course, before, outcome == Outcome::level ? 0.05 : 1)) {
     course.norms = before;
   } else if (task.started) {
     schur.reconstruct(residual_, reduced_solution_, residual_);

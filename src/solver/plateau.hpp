@@ -22,15 +22,18 @@ public:
     return inner != Width::full && tolerance < (inner == Width::half ? 1e-5 : 1e-8);
   }
 
+  /// Whether it shows within so few iterations that each needs a report.
+  bool is_brief() const { return window * length_ < 24; }
+
   /// Takes each report of progress in turn.
   bool reached(const Progress& progress) {
     if (progress.iterations > horizon * length_) {
       return false;
     }
     const double digits = -std::log10(progress.residual);
-    best_.push_back({progress.iterations, best_.empty() ? digits : std::max(best_.back().digits, digits)});
+    best_.push_back({progress.iterations, std::max(best_.back().digits, digits)});
     const auto is_old = [&](const Mark& mark) { return mark.iterations <= progress.iterations - window * length_; };
-    while (best_.size() > 1 && is_old(best_[1])) {
+    while (is_old(best_[1])) {
       best_.pop_front();
     }
     return is_old(best_.front()) && best_.back().digits - best_.front().digits < least_rate_ * window * length_;
@@ -50,7 +53,7 @@ private:
   double length_;
   /// In digits for each iteration. That is about the quark mass, and the low modes are about 2000 / volume apart.
   double least_rate_;
-  std::deque<Mark> best_;
+  std::deque<Mark> best_{{0, 0}};
 };
 
 } // namespace kirac

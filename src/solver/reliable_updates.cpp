@@ -109,7 +109,8 @@ bool ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
   // A restart would cost a long solve much of its progress, so the last stretch may be as long as all before it.
   const int budget = std::min(course.iterations_left(), std::max(longest_run, std::ranges::max(course.iterations)));
   // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
-  const int between_looks = on_gpu ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
+  const int between_looks =
+      on_gpu && !(plateau && plateau->is_brief()) ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
   for (int done = 0; done < budget;) {
     for (const int stop = std::min(budget, done + between_looks); done < stop; ++done) {
       recurrence_->iterate();
@@ -163,11 +164,14 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
 
   bool level = false;
   while (!course.all_pass()) {
-    if (level || std::ranges::any_of(watches, &Watch::stalled)) {
+    if (std::ranges::any_of(watches, &Watch::stalled)) {
       return Outcome::stalled;
     }
     if (course.iterations_left() <= 0) {
       return Outcome::exhausted;
+    }
+    if (level) {
+      return Outcome::level;
     }
     for (int c = 0; c < course.columns(); ++c) {
       controls[c].state = course.passes(c) ? State::arrived : State::running;

@@ -6,7 +6,7 @@
 
 namespace kirac {
 
-enum class Outcome : std::uint8_t { converged, stalled, exhausted };
+enum class Outcome : std::uint8_t { converged, stalled, exhausted, level };
 
 /// Drives a low-precision recurrence to the solution of a double-precision system, by replacing its residual with the
 /// true one whenever it has fallen far enough for rounding errors to matter.
@@ -17,8 +17,8 @@ public:
 
   ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge);
 
-  /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x. To reach
-  /// the `plateau` is to stall.
+  /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x. It ends
+  /// as `level` if it reaches the `plateau`.
   Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess,
                 std::optional<Plateau> plateau = std::nullopt);
 

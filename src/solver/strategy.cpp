@@ -15,9 +15,12 @@ Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
   return volume > 40'000 || std::abs(fifth->mass) >= 0.005 ? Width::single : Width::full;
 }
 
-/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves.
+/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. So it does for
+/// 4-d fields that stay in the cache.
 Width default_inner(const Dirac<Double>& dirac, double tolerance) {
-  return std::max(on_gpu || lanes == 16 ? Width::half : Width::single, narrowest_for_one_search(dirac, tolerance));
+  const bool large = dirac.fifth_dimension() || dirac.lattice().volume() > 10'000;
+  return std::max(large && (on_gpu || lanes == 16) ? Width::half : Width::single,
+                  narrowest_for_one_search(dirac, tolerance));
 }
 
 /// BiCGStab needs a spectrum that keeps to one side of the origin.

@@ -46,12 +46,13 @@ TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetMoreDigits) {
 
 TEST(IsolatedModes, LeadBicgstabToDoubleAndThenToCgInTheMemoryOfItsStart) {
   const Wilson dirac(GaugeField(Lattice(uneven)), {.mass = 0.1});
-  const Plan plan = make_plan(dirac, {});
-  ASSERT_GE(plan.size(), 4);
-  EXPECT_EQ(plan[1], bicgstab_in_double);
-  EXPECT_EQ(plan[2], (Strategy{Method::cg, plan[0].inner}));
-  EXPECT_EQ(plan.back(), (Strategy{Method::cg, Width::full}));
-  EXPECT_LT(plan[1].bytes(dirac, 1), plan[0].bytes(dirac, 1));
+  EXPECT_EQ(make_plan(dirac, {}), (Plan{{Method::bicgstab, Width::single},
+                                        bicgstab_in_double,
+                                        {Method::cg, Width::single},
+                                        {Method::cg, Width::full}}));
+  for (const Width inner : {Width::half, Width::single}) {
+    EXPECT_LT(bicgstab_in_double.bytes(dirac, 1), (Strategy{Method::bicgstab, inner}.bytes(dirac, 1)));
+  }
 }
 
 /// The iteration at which a 16-bit solve on length^4 sites is on a plateau, or 0 for never.

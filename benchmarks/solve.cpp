@@ -94,10 +94,26 @@ void time_solve(benchmark::State& state, const Dirac<Double>& dirac, int columns
   state.counters["residual"] = report.worst_residual();
 }
 
+SolveReport report_of(DiracSolver& solver, const SpinorField<Double>& x, const SpinorField<Double>& b) {
+  try {
+    return solver.solve(x, b);
+  } catch (const SolveError& error) {
+    return error.report();
+  }
+}
+
+/// The precision that a solve starts in.
+Width first_inner(const Dirac<Double>& dirac, SolveOptions solve) {
+  solve.max_iterations = 1;
+  DiracSolver solver(dirac, solve);
+  return report_of(solver, SpinorField<Double>(dirac.shape()), noise<Double>(dirac.shape(), 1)).inner;
+}
+
 /// Times the iterations between the first and the last report of progress, in a solve for noise that is cut short.
 void time_steps(benchmark::State& state, const Dirac<Double>& dirac, int columns, SolveOptions solve, int steps) {
   const Kokkos::Timer timer;
   std::vector<std::pair<int, double>> marks;
+  solve.inner = first_inner(dirac, solve); // or the solve might change it
   solve.max_iterations = steps + 1;
   solve.progress = [&](const Progress& progress) { marks.emplace_back(progress.iterations, timer.seconds()); };
   const auto b = noise<Double>(dirac.shape(columns), 1);
@@ -106,11 +122,7 @@ void time_steps(benchmark::State& state, const Dirac<Double>& dirac, int columns
   SolveReport report;
   while (state.KeepRunning()) {
     marks.clear();
-    try {
-      report = solver.solve(x, b);
-    } catch (const SolveError& error) {
-      report = error.report();
-    }
+    report = report_of(solver, x, b);
     require(report.worst_residual() < 1, "wrong result: ", steps, " steps do not reduce the residual");
     require(marks.size() > 1, steps, " steps are too few to time");
     state.SetIterationTime((marks.back().second - marks[0].second) / (marks.back().first - marks[0].first));

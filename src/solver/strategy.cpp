@@ -12,7 +12,7 @@ Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
   if (!fifth || tolerance >= 1e-8 || std::abs(fifth->mass) >= std::min(0.015, 300 / volume)) {
     return Width::half;
   }
-  return volume > 40'000 || std::abs(fifth->mass) >= 0.005 ? Width::single : Width::full;
+  return volume < 100'000 && std::abs(fifth->mass) < std::min(0.007, 60 / volume) ? Width::full : Width::single;
 }
 
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. So it does for

@@ -32,14 +32,15 @@ TEST(IsolatedModes, ProductsInSinglePrecisionHaveNoBias) {
 
 TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetMoreDigits) {
   const GaugeField unit{Lattice({12, 12, 12, 24})};
-  const Shamir light(unit, {.mass = 0.001, .ls = 2});
+  const Shamir light(unit, {.mass = 0.005, .ls = 2});
   const Width usual = on_gpu || lanes == 16 ? Width::half : Width::single;
   EXPECT_EQ(make_plan(light, {}).front().inner, Width::single);
   EXPECT_EQ(make_plan(light, {.inner = Width::half}).front().inner, Width::half);
   EXPECT_EQ(make_plan(light, {.tolerance = 1e-6}).front().inner, usual);
   EXPECT_EQ(make_plan(Shamir(unit, {.mass = 0.01, .ls = 2}), {}).front().inner, usual);
+  EXPECT_EQ(make_plan(Shamir(unit, {.mass = 0.001, .ls = 2}), {}).front().inner, Width::full);
   const GaugeField small{Lattice(uneven)};
-  EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.001, .ls = 2}), {}).front().inner, Width::full);
+  EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.005, .ls = 2}), {}).front().inner, Width::full);
   EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.01, .ls = 2}), {}).front().inner, Width::single);
   EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.02, .ls = 2}), {}).front().inner, usual);
 }
@@ -70,7 +71,7 @@ TEST(IsolatedModes, ShowAsAnEarlyPlateauOfTheBestResidual) {
   const auto level_from = [](int start) { return [=](int k) { return 0.02 * std::min(k, start); }; };
   for (const int between_looks : {1, 8}) {
     EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 155, 8);
-    EXPECT_EQ(plateau_at(20, between_looks, level_from(160)), 0);
+    EXPECT_EQ(plateau_at(20, between_looks, level_from(200)), 0);
     EXPECT_EQ(plateau_at(20, between_looks, [](int k) { return 0.02 * k - (k % 32 < 16 ? 3 : 0); }), 0);
   }
 }

@@ -92,6 +92,34 @@ void take_stock(std::vector<Control>& controls, std::vector<Watch>& watches, Cou
   }
 }
 
+Progress progress_of(const std::vector<Control>& controls, const Course& course) {
+  Progress progress{course.first_column, course.columns(), 0, 0};
+  for (int c = 0; c < course.columns(); ++c) {
+    progress.iterations = std::max(progress.iterations, controls[c].iterations);
+    if (!course.passes(c)) {
+      const double estimate = course.norms[c] * std::sqrt(controls[c].estimate2 / controls[c].loaded2);
+      progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
+    }
+  }
+  return progress;
+}
+
+/// Whether it is time for a true residual, `done` iterations after the last.
+bool needs_update(const std::vector<Control>& controls, int done) {
+  int running = 0;
+  int wanting = 0;
+  bool broken = false;
+  bool blending = false;
+  for (const Control& control : controls) {
+    running += control.running() ? 1 : 0;
+    wanting += control.running() && control.wants_update ? 1 : 0;
+    broken = broken || control.state == State::broken;
+    blending = blending || (control.running() && control.blending);
+  }
+  // An update costs the whole batch, so it waits until half of the columns want one.
+  return broken || 2 * wanting >= running || (done >= longest_run && !blending);
+}
+
 } // namespace
 
 ReliableUpdates::ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge)
@@ -116,29 +144,12 @@ bool ReliableUpdates::iterate(std::vector<Control>& controls, const Course& cour
       recurrence_->iterate();
     }
     Kokkos::deep_copy(as_view(controls), recurrence_->controls());
-    Progress progress{course.first_column, course.columns(), 0, 0};
-    int running = 0;
-    int wanting = 0;
-    bool broken = false;
-    bool blending = false;
-    for (int c = 0; c < course.columns(); ++c) {
-      const Control& control = controls[c];
-      running += control.running() ? 1 : 0;
-      wanting += control.running() && control.wants_update ? 1 : 0;
-      broken = broken || control.state == State::broken;
-      blending = blending || (control.running() && control.blending);
-      progress.iterations = std::max(progress.iterations, control.iterations);
-      if (!course.passes(c)) {
-        const double estimate = course.norms[c] * std::sqrt(control.estimate2 / control.loaded2);
-        progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
-      }
-    }
+    const Progress progress = progress_of(controls, course);
     report_progress(outer_.shape().lattice.communicator(), course.options, progress);
     if (plateau && plateau->reached(progress)) {
       return true;
     }
-    // An update costs the whole batch, so it waits until half of the columns want one.
-    if (broken || 2 * wanting >= running || (done >= longest_run && !blending)) {
+    if (needs_update(controls, done)) {
       break;
     }
   }

@@ -18,9 +18,9 @@ bool has_fallen(const Course& course, const std::vector<double>& before, double 
 
 } // namespace
 
-BatchSolver::BatchSolver(const Dirac<Double>& dirac, SolveOptions options, Plan plan, int columns,
-                         std::optional<SchurForm> form, Parity parity)
-    : dirac_(dirac), options_(std::move(options)), form_(form), parity_(parity), plan_(std::move(plan)),
+BatchSolver::BatchSolver(const Dirac<Double>& dirac, SolveOptions options, int columns, std::optional<SchurForm> form,
+                         Parity parity)
+    : dirac_(dirac), options_(std::move(options)), form_(form), parity_(parity), plan_(make_plan(dirac, options_)),
       residual_(dirac.shape(columns), "kirac::solver::full_residual"),
       reduced_solution_(residual_.shape().on(parity), "kirac::solver::y"),
       reduced_source_(reduced_solution_.shape(), "kirac::solver::f"), tails_(residual_.shape()) {
@@ -113,7 +113,7 @@ void BatchSolver::resolve_tails(Task& task) {
   }
 }
 
-// Solves for the residual on the given course, and adds the result to x unless that makes a column worse.
+// Solves for the residual on the given course, and adds the result to x unless that leaves a column no better.
 Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau) {
   const Schur<Double>& schur = attempt_->schur();
   schur.prepare(reduced_source_, task.started ? residual_ : task.b);

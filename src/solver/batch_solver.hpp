@@ -11,7 +11,7 @@ namespace kirac {
 /// runs on the fastest form whichever N is.
 class BatchSolver {
 public:
-  BatchSolver(const Dirac<Double>& dirac, SolveOptions options, Plan plan, int columns, std::optional<SchurForm> form,
+  BatchSolver(const Dirac<Double>& dirac, SolveOptions options, int columns, std::optional<SchurForm> form,
               Parity parity);
 
   /// x and b are whole, or of the solver's parity if `system` is the form of a Schur system.

@@ -55,14 +55,13 @@ DiracSolver::DiracSolver(const Dirac<Double>& dirac, const SolveOptions& options
   check(ranks, options);
   ranks.require_same("the Schur form and parity",
                      join(form ? static_cast<int>(*form) : -1, " and ", static_cast<int>(parity)));
-  Plan plan = make_plan(dirac, options);
-  batch_ = batch_size(dirac, plan, columns);
+  batch_ = batch_size(dirac, make_plan(dirac, options), columns);
   detail::require_memory(ranks, join("a solver for (", shape_, ')'), least_bytes(dirac, options, columns));
   if (batch_ < columns) {
     x_.emplace(dirac.shape(batch_), "kirac::batch_solution");
     b_.emplace(dirac.shape(batch_), "kirac::batch_source");
   }
-  solver_ = std::make_unique<BatchSolver>(dirac, options, std::move(plan), batch_, form, parity);
+  solver_ = std::make_unique<BatchSolver>(dirac, options, batch_, form, parity);
 }
 
 DiracSolver::DiracSolver(DiracSolver&&) noexcept = default;

@@ -93,11 +93,13 @@ GaugeField thermalised() {
   return gauge;
 }
 
+// On this small lattice the first two default to double, and the third to single.
 TEST(LightQuarks, OfDomainWallActionsTakeFewMoreIterationsInTheDefaultPrecision) {
   const GaugeField gauge = thermalised();
   const auto source = point_source(gauge.lattice(), {}, 1);
   for (const Mobius& dirac :
-       {Mobius(gauge, {.mass = 0.001, .ls = 24}), Mobius(Shamir(gauge, {.mass = 0.005, .ls = 12}))}) {
+       {Mobius(gauge, {.mass = 0.001, .ls = 24}), Mobius(Shamir(gauge, {.mass = 0.005, .ls = 12})),
+        Mobius(gauge, {.mass = 0.01, .ls = 12})}) {
     EXPECT_LE(propagator(dirac, source).report.iterations[0],
               1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
   }

@@ -72,19 +72,19 @@ bool BatchSolver::try_next(const Course& course) {
   return true;
 }
 
-std::optional<Plateau> BatchSolver::plateau() const {
-  const Width inner = plan_[step_].inner;
-  if (!Plateau::matters(inner, options_.tolerance) || plan_.at(step_ + 1) != bicgstab_in_double) {
+std::optional<Plateau> BatchSolver::plateau(const Course& course) const {
+  const double start = std::ranges::max(course.residuals());
+  if (!Plateau::matters(plan_[step_].inner, options_.tolerance / start) || plan_.at(step_ + 1) != bicgstab_in_double) {
     return std::nullopt;
   }
-  return Plateau(static_cast<double>(dirac_.lattice().volume()), inner);
+  return Plateau(static_cast<double>(dirac_.lattice().volume()), start);
 }
 
 void BatchSolver::converge(Task& task) {
   Course& course = task.course;
   while (!course.all_pass() && course.iterations_left() > 0) {
     const std::vector<double> before = course.norms;
-    const Outcome outcome = correct(task, course, plateau());
+    const Outcome outcome = correct(task, course, plateau(course));
     const bool stuck = outcome == Outcome::stalled || outcome == Outcome::level;
     if ((stuck || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
       return;
@@ -120,8 +120,8 @@ Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> 
   const std::vector<double> before = course.norms;
   const Outcome outcome =
       attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
-  // An iterate from a high plateau is no better a start than none, and is often a worse one.
-  if (!has_fallen(course, before, outcome == Outcome::level ? 0.05 : 1)) {
+  // An iterate from a plateau is often a worse start than none. Without it, the rest is exactly the solve in double.
+  if (outcome == Outcome::level || !has_fallen(course, before, 1)) {
     course.norms = before;
   } else if (task.started) {
     schur.reconstruct(residual_, reduced_solution_, residual_);

@@ -30,7 +30,7 @@ private:
   bool try_next(const Course& course);
   void converge(Task& task);
   void resolve_tails(Task& task);
-  std::optional<Plateau> plateau() const;
+  std::optional<Plateau> plateau(const Course& course) const;
   Outcome correct(Task& task, Course& course, std::optional<Plateau> plateau);
   void recompute_residual(Task& task);
   void embed();

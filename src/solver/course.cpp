@@ -73,6 +73,13 @@ bool Course::all_pass() const {
   return true;
 }
 
+std::vector<double> Course::residuals() const {
+  std::vector<double> result(norms.size());
+  std::ranges::transform(norms, source_norms, result.begin(),
+                         [](double norm, double source_norm) { return norm == 0 ? 0 : norm / source_norm; });
+  return result;
+}
+
 int Course::iterations_left() const {
   int most = 0;
   for (int c = 0; c < columns(); ++c) {
@@ -90,10 +97,7 @@ void Course::measure(const SpinorField<Double>& residual) {
 
 SolveReport Course::conclude(Method method, Width inner) const {
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  SolveReport report{all_pass() && !unresolved, {}, iterations, taken.count(), method, inner};
-  for (int c = 0; c < columns(); ++c) {
-    report.residuals.push_back(norms[c] == 0 ? 0 : norms[c] / source_norms[c]);
-  }
+  SolveReport report{all_pass() && !unresolved, residuals(), iterations, taken.count(), method, inner};
   if (!report.converged) {
     const bool exhausted = std::ranges::max(iterations) >= options.max_iterations;
     throw SolveError(

@@ -31,6 +31,9 @@ struct Course {
 
   bool all_pass() const;
 
+  /// The norms over those of the source.
+  std::vector<double> residuals() const;
+
   /// The iterations that the column that has had most may still take.
   int iterations_left() const;
 

@@ -14,30 +14,27 @@ namespace kirac {
 /// Watches the start of a low-precision solve.
 class Plateau {
 public:
-  Plateau(double volume, Width inner)
+  /// `start` is the relative residual before the first iteration.
+  Plateau(double volume, double start)
       : window_(std::max(3 * std::pow(volume, 0.25), 0.15 * std::sqrt(volume))),
-        least_rate_(std::min(0.1, (inner == Width::half ? 450 : 300) / volume)) {}
+        least_rate_(std::min(0.1, 600 / volume)), deepest_(std::log10(4 * std::sqrt(volume))), start_(start) {}
 
-  /// Whether a mode that has been found can come back before a solve has reached the tolerance.
-  static bool matters(Width inner, double tolerance) {
-    return inner != Width::full && tolerance < (inner == Width::half ? 1e-5 : 1e-8);
+  /// Whether a mode that has been found can come back before the residual has fallen by this factor.
+  static bool matters(Width inner, double fall) {
+    return inner != Width::full && fall < (inner == Width::half ? 1e-5 : 1e-8);
   }
 
-  /// Whether it shows within so few iterations that each needs a report.
-  bool is_brief() const { return window_ < 24; }
+  /// Whether it may yet show, and within so few iterations that each needs a report.
+  bool needs_every_report() const { return watching() && window_ < 32; }
 
   /// Takes each report of progress in turn.
   bool reached(const Progress& progress) {
-    if (progress.iterations > watched_windows * window_) {
-      return false;
-    }
-    const double digits = -std::log10(progress.residual);
-    best_.push_back({progress.iterations, std::max(best_.back().digits, digits)});
+    best_.push_back({progress.iterations, std::max(best_.back().digits, std::log10(start_ / progress.residual))});
     const auto is_old = [&](const Mark& mark) { return mark.iterations <= progress.iterations - window_; };
     while (is_old(best_[1])) {
       best_.pop_front();
     }
-    return is_old(best_.front()) && best_.back().digits - best_.front().digits < least_rate_ * window_;
+    return watching() && is_old(best_.front()) && best_.back().digits - best_.front().digits < least_rate_ * window_;
   }
 
 private:
@@ -49,11 +46,18 @@ private:
     double digits;
   };
 
+  bool watching() const {
+    return best_.back().iterations <= watched_windows * window_ && best_.back().digits <= deepest_;
+  }
+
   /// The iterations over which the best residual must fall. At the critical mass a solve in double takes 10 to 20 times
   /// as many, or fewer on the smallest lattices.
   double window_;
   /// In digits for each iteration. That is about the quark mass, and the low modes are about 2000 / volume apart.
   double least_rate_;
+  /// In digits. One mode holds about 1 / (12 volume) of a source's squared norm, so a pause further down is no search.
+  double deepest_;
+  double start_;
   std::deque<Mark> best_{{0, 0}};
 };
 

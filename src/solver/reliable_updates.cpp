@@ -77,12 +77,11 @@ private:
 
 /// Decides for each column whether its recurrence goes on. The judge's norm can lag just because it weighs the residual
 /// differently, so the residual's own norm has the last word.
-void take_stock(std::vector<Control>& controls, std::vector<Watch>& watches, Course& course, Method method,
+void take_stock(std::vector<Control>& controls, std::vector<Watch>& watches, const Course& course, Method method,
                 const SpinorField<Double>& residual) {
   std::vector<double> own2;
   for (int c = 0; c < course.columns(); ++c) {
     Control& control = controls[c];
-    course.iterations[c] = control.iterations;
     const bool lags = !course.passes(c) && watches[c].lags(course.norms[c], control);
     if (lags && own2.empty()) {
       own2 = column_norm2(residual);
@@ -93,9 +92,8 @@ void take_stock(std::vector<Control>& controls, std::vector<Watch>& watches, Cou
 }
 
 Progress progress_of(const std::vector<Control>& controls, const Course& course) {
-  Progress progress{course.first_column, course.columns(), 0, 0};
+  Progress progress{course.first_column, course.columns(), std::ranges::max(course.iterations), 0};
   for (int c = 0; c < course.columns(); ++c) {
-    progress.iterations = std::max(progress.iterations, controls[c].iterations);
     if (!course.passes(c)) {
       const double estimate = course.norms[c] * std::sqrt(controls[c].estimate2 / controls[c].loaded2);
       progress.residual = std::max(progress.residual, estimate / course.source_norms[c]);
@@ -133,17 +131,26 @@ const SpinorField<Double>& ReliableUpdates::residual_of(const SpinorField<Double
   return residual_;
 }
 
-bool ReliableUpdates::iterate(std::vector<Control>& controls, const Course& course, std::optional<Plateau>& plateau) {
+void ReliableUpdates::look(std::vector<Control>& controls, Course& course) const {
+  const std::vector<Control> before = controls;
+  Kokkos::deep_copy(as_view(controls), recurrence_->controls());
+  for (int c = 0; c < course.columns(); ++c) {
+    course.iterations[c] += controls[c].iterations - before[c].iterations;
+  }
+}
+
+bool ReliableUpdates::iterate(std::vector<Control>& controls, Course& course, std::optional<Plateau>& plateau) {
   // A restart would cost a long solve much of its progress, so the last stretch may be as long as all before it.
-  const int budget = std::min(course.iterations_left(), std::max(longest_run, std::ranges::max(course.iterations)));
+  const int so_far = std::ranges::max(controls, {}, &Control::iterations).iterations;
+  const int budget = std::min(course.iterations_left(), std::max(longest_run, so_far));
   // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
-  const int between_looks =
-      on_gpu && !(plateau && plateau->is_brief()) ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
+  const int usual = on_gpu ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
   for (int done = 0; done < budget;) {
+    const int between_looks = plateau && plateau->needs_every_report() ? 1 : usual;
     for (const int stop = std::min(budget, done + between_looks); done < stop; ++done) {
       recurrence_->iterate();
     }
-    Kokkos::deep_copy(as_view(controls), recurrence_->controls());
+    look(controls, course);
     const Progress progress = progress_of(controls, course);
     report_progress(outer_.shape().lattice.communicator(), course.options, progress);
     if (plateau && plateau->reached(progress)) {
@@ -170,7 +177,6 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
     watches.emplace_back(course.norms[c]);
     controls[c].scale = std::isnormal(course.norms[c]) ? std::ldexp(1.0, 16 - std::ilogb(course.norms[c])) : 1;
     controls[c].drop2 = std::pow(recurrence_->update_drop(), 2);
-    controls[c].iterations = course.iterations[c];
   }
 
   bool level = false;

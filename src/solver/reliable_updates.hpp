@@ -18,14 +18,16 @@ public:
   ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge);
 
   /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x. It ends
-  /// as `level` if it reaches the `plateau`.
+  /// as `level` if it reaches the `plateau`. Its steps do not depend on the iterations that the course has had before.
   Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess,
                 std::optional<Plateau> plateau = std::nullopt);
 
 private:
   const SpinorField<Double>& residual_of(const SpinorField<Double>& x, const SpinorField<Double>& b) const;
+  /// Fetches the controls, and adds the new iterations to the course.
+  void look(std::vector<Control>& controls, Course& course) const;
   /// Until it is time for a true residual. Returns whether it ended on the plateau.
-  bool iterate(std::vector<Control>& controls, const Course& course, std::optional<Plateau>& plateau);
+  bool iterate(std::vector<Control>& controls, Course& course, std::optional<Plateau>& plateau);
 
   OperatorRef<Double> outer_;
   std::unique_ptr<Recurrence> recurrence_;

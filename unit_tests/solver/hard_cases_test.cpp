@@ -131,7 +131,26 @@ TEST(LightQuarks, GoOnInDoubleOnlyIfThatSavesASearchAndTheCallerLeavesItOpen) {
   EXPECT_EQ(solver.solve(x, b).iterations, report.iterations);
   EXPECT_EQ(solve(dirac, x, b, {.inner = Width::single}).inner, Width::single);
   EXPECT_NE(solve(dirac, x, b, {.tolerance = 1e-4}).inner, Width::full);
+  EXPECT_NE(solve(dirac, x, b, {.use_guess = true}).inner, Width::full);
   EXPECT_NE(solve(Clover(gauge, {.mass = 0.5, .csw = 1.57}), x, b).inner, Width::full);
+}
+
+/// A solve that restarts must differ from one in double only by the iterations before the restart.
+void expect_restart_in_double(const GaugeField& gauge, double kappa) {
+  const Clover dirac(gauge, {.mass = mass_from_kappa(kappa), .csw = 1.57});
+  const auto b = point_source(gauge.lattice(), {}, 1);
+  const Propagator restarted = propagator(dirac, b);
+  const Propagator in_double = propagator(dirac, b, {.inner = Width::full});
+  EXPECT_EQ(values(restarted.quark), values(in_double.quark));
+  EXPECT_GT(restarted.report.iterations[0], in_double.report.iterations[0]);
+  EXPECT_LE(restarted.report.iterations[0], 1.3 * in_double.report.iterations[0]);
+}
+
+TEST(LightQuarks, RepeatTheSolveInDoubleAfterAPlateau) { expect_restart_in_double(thermalised(), 0.15); }
+
+// This one starts in 16 bits on a GPU and with AVX-512.
+TEST(LargeSolve, RepeatsTheSolveInDoubleAfterAPlateau) {
+  expect_restart_in_double(tile(thermalised(), {8, 8, 8, 20}), 0.145);
 }
 
 /// The hopping expansion converges on every site by itself, however small the solution is there.

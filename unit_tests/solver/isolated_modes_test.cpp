@@ -56,11 +56,11 @@ TEST(IsolatedModes, LeadBicgstabToDoubleAndThenToCgInTheMemoryOfItsStart) {
   }
 }
 
-/// The iteration at which a 16-bit solve on length^4 sites is on a plateau, or 0 for never.
-int plateau_at(double length, int between_looks, const std::function<double(int)>& digits) {
-  Plateau plateau(std::pow(length, 4), Width::half);
+/// The iteration at which a solve on length^4 sites is on a plateau, or 0 for never.
+int plateau_at(double length, int between_looks, const std::function<double(int)>& digits, double start = 1) {
+  Plateau plateau(std::pow(length, 4), start);
   for (int k = between_looks; k < 5000; k += between_looks) {
-    if (plateau.reached({0, 1, k, std::pow(10, -digits(k))})) {
+    if (plateau.reached({0, 1, k, start * std::pow(10, -digits(k))})) {
       return k;
     }
   }
@@ -68,11 +68,18 @@ int plateau_at(double length, int between_looks, const std::function<double(int)
 }
 
 TEST(IsolatedModes, ShowAsAnEarlyPlateauOfTheBestResidual) {
-  const auto level_from = [](int start) { return [=](int k) { return 0.02 * std::min(k, start); }; };
+  const auto level_from = [](int start) { return [=](int k) { return 0.01 * std::min(k, start); }; };
   for (const int between_looks : {1, 8}) {
-    EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 155, 8);
-    EXPECT_EQ(plateau_at(20, between_looks, level_from(200)), 0);
+    EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 141, 4);
+    EXPECT_EQ(plateau_at(20, between_looks, level_from(210)), 0);
     EXPECT_EQ(plateau_at(20, between_looks, [](int k) { return 0.02 * k - (k % 32 < 16 ? 3 : 0); }), 0);
+  }
+}
+
+TEST(IsolatedModes, HoldMoreOfTheFirstResidualThanALowPlateauDoes) {
+  for (const double start : {1.0, 1e-4}) {
+    EXPECT_GT(plateau_at(20, 1, [](int) { return 3; }, start), 0);
+    EXPECT_EQ(plateau_at(20, 1, [](int) { return 4; }, start), 0);
   }
 }
 

@@ -68,10 +68,13 @@ int plateau_at(double length, int between_looks, const std::function<double(int)
 }
 
 TEST(IsolatedModes, ShowAsAnEarlyPlateauOfTheBestResidual) {
-  const auto level_from = [](int start) { return [=](int k) { return 0.01 * std::min(k, start); }; };
+  const auto level_from = [](int start) { return [=](int k) { return 0.02 * std::min(k, start); }; };
   for (const int between_looks : {1, 8}) {
-    EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 141, 4);
-    EXPECT_EQ(plateau_at(20, between_looks, level_from(210)), 0);
+    EXPECT_NEAR(plateau_at(20, between_looks, level_from(100)), 155, 8);
+    EXPECT_EQ(plateau_at(20, between_looks, level_from(200)), 0);
+    // The second of these is high enough to count, but too late.
+    EXPECT_NEAR(plateau_at(20, between_looks, [](int k) { return 0.01 * std::min(k, 100); }), 141, 4);
+    EXPECT_EQ(plateau_at(20, between_looks, [](int k) { return 0.01 * std::min(k, 210); }), 0);
     EXPECT_EQ(plateau_at(20, between_looks, [](int k) { return 0.02 * k - (k % 32 < 16 ? 3 : 0); }), 0);
   }
 }

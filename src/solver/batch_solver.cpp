@@ -74,10 +74,16 @@ bool BatchSolver::try_next(const Course& course) {
 
 std::optional<Plateau> BatchSolver::plateau(const Course& course) const {
   const double start = std::ranges::max(course.residuals());
-  if (!Plateau::matters(plan_[step_].inner, options_.tolerance / start) || plan_.at(step_ + 1) != bicgstab_in_double) {
+  const Width inner = plan_[step_].inner;
+  const double lowest = Plateau::matters_above(inner, options_.tolerance);
+  if (inner == Width::full || !(start > lowest) || plan_.at(step_ + 1) != bicgstab_in_double) {
     return std::nullopt;
   }
-  return Plateau(static_cast<double>(dirac_.lattice().volume()), start);
+  Plateau plateau(static_cast<double>(dirac_.lattice().volume()), start);
+  if (inner == Width::half) {
+    plateau.watch_until(lowest);
+  }
+  return plateau;
 }
 
 void BatchSolver::converge(Task& task) {
@@ -86,8 +92,16 @@ void BatchSolver::converge(Task& task) {
     const std::vector<double> before = course.norms;
     const Outcome outcome = correct(task, course, plateau(course));
     const bool stuck = outcome == Outcome::stalled || outcome == Outcome::level;
-    if ((stuck || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
+    if (course.all_pass() || (!stuck && has_fallen(course, before, 0.5))) {
+      continue;
+    }
+    const auto handover =
+        outcome == Outcome::level ? std::optional(attempt_->updates().suspend(reduced_solution_)) : std::nullopt;
+    if (!try_next(course)) {
       return;
+    }
+    if (handover) {
+      attempt_->updates().resume(*handover);
     }
   }
 }
@@ -114,15 +128,16 @@ void BatchSolver::resolve_tails(Task& task) {
 }
 
 // Solves for the residual on the given course, and adds the result to x unless that leaves a column no better.
+// It returns `level` only if the next attempt can continue the recurrence.
 Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau) {
   const Schur<Double>& schur = attempt_->schur();
   schur.prepare(reduced_source_, task.started ? residual_ : task.b);
   const std::vector<double> before = course.norms;
-  const Outcome outcome =
-      attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
-  // An iterate from a plateau is often a worse start than none. Without it, the rest is exactly the solve in double.
-  if (outcome == Outcome::level || !has_fallen(course, before, 1)) {
+  Outcome outcome = attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
+  // A plateau in single precision is an early one. Without its iterate, the rest is exactly the solve in double.
+  if ((outcome == Outcome::level && plan_[step_].inner == Width::single) || !has_fallen(course, before, 1)) {
     course.norms = before;
+    outcome = outcome == Outcome::level ? Outcome::stalled : outcome;
   } else if (task.started) {
     schur.reconstruct(residual_, reduced_solution_, residual_);
     if (system_ == SchurForm::balanced) {

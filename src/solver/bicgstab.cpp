@@ -65,8 +65,8 @@ struct Load {
     control.load(sum[0]);
     s.rho = {sum[1], sum[2]};
     s.alpha = s.rho / Complex<double>{sum[3], sum[4]};
-    if (control.restart) {
-      s.omega = {sum[5] / sum[6], 0}; // the best for noise
+    if (control.restart || norm(s.omega) == 0) { // a recurrence that takes over has none yet
+      s.omega = {sum[5] / sum[6], 0};            // the best for noise
     }
     stop_unless_finite(control, s);
   }

@@ -1,8 +1,8 @@
 #pragma once
 
 // BiCGStab's residual stays level while it searches for modes that lie far below the rest of the spectrum. In a low
-// precision, rounding errors bring those modes back after a few digits, and each search must be made again. A plateau
-// shows early enough for a fresh start in double to cost few iterations.
+// precision, rounding errors bring those modes back after a few digits, and each search must be made again. A solve
+// that moves to double during the first search makes it only once.
 
 #include <kirac/solver/report.hpp>
 
@@ -11,7 +11,7 @@
 
 namespace kirac {
 
-/// Watches the start of a low-precision solve.
+/// Watches a low-precision solve: by default its start alone, after which a fresh start costs few iterations.
 class Plateau {
 public:
   /// `start` is the relative residual before the first iteration.
@@ -19,9 +19,13 @@ public:
       : window_(std::max(3 * std::pow(volume, 0.25), 0.15 * std::sqrt(volume))),
         least_rate_(std::min(0.1, 600 / volume)), deepest_(std::log10(4 * std::sqrt(volume))), start_(start) {}
 
-  /// Whether a mode that has been found can come back before the residual has fallen by this factor.
-  static bool matters(Width inner, double fall) {
-    return inner != Width::full && fall < (inner == Width::half ? 1e-5 : 1e-8);
+  /// The relative residual down to which a mode that is found can come back before the solve ends.
+  static double matters_above(Width inner, double tolerance) { return tolerance * (inner == Width::half ? 1e5 : 1e8); }
+
+  /// Watches down to this relative residual, however long that takes.
+  void watch_until(double residual) {
+    latest_ = HUGE_VAL;
+    deepest_ = std::log10(start_ / residual);
   }
 
   /// Whether it may yet show, and within so few iterations that each needs a report.
@@ -38,24 +42,21 @@ public:
   }
 
 private:
-  /// A later restart would waste too many iterations.
-  static constexpr int watched_windows = 4;
-
   struct Mark {
     int iterations;
     double digits;
   };
 
-  bool watching() const {
-    return best_.back().iterations <= watched_windows * window_ && best_.back().digits <= deepest_;
-  }
+  bool watching() const { return best_.back().iterations <= latest_ && best_.back().digits <= deepest_; }
 
   /// The iterations over which the best residual must fall. At the critical mass a solve in double takes 10 to 20 times
   /// as many, or fewer on the smallest lattices.
   double window_;
+  /// In iterations. A later restart would waste too many.
+  double latest_ = 4 * window_;
   /// In digits for each iteration. That is about the quark mass, and the low modes are about 2000 / volume apart.
   double least_rate_;
-  /// In digits. One mode holds about 1 / (12 volume) of a source's squared norm, so a pause further down is no search.
+  /// In digits. One mode holds about 1 / (12 volume) of a source's squared norm, so a pause further down is short.
   double deepest_;
   double start_;
   std::deque<Mark> best_{{0, 0}};

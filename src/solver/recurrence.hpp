@@ -80,6 +80,10 @@ public:
   /// Adds to x what the iterations since `load` have gathered.
   virtual void flush(const SpinorField<Double>& x) = 0;
 
+  /// The search direction. With it and the controls, a recurrence of another precision can take the next iteration.
+  virtual void get_direction(const SpinorField<Double>& p) const = 0;
+  virtual void set_direction(const SpinorField<Double>& p) = 0;
+
   const Kokkos::View<Control*>& controls() const { return controls_; }
 
 private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <kirac/blas/blas.hpp>
+
 #include "blas/run.hpp"
 #include "core/replay.hpp"
 #include "solver/recurrence.hpp"
@@ -54,6 +56,10 @@ public:
     run(Flush{controls().data()}, x_, x);
     x_.set_zero();
   }
+
+  void get_direction(const SpinorField<Double>& p) const final { copy(p_, p); }
+
+  void set_direction(const SpinorField<Double>& p) final { copy(p, p_); }
 
   void iterate() final {
     if (op_.is_repeatable()) {

@@ -2,6 +2,8 @@
 
 #include <kirac/blas/blas.hpp>
 
+#include <utility>
+
 namespace kirac {
 namespace {
 
@@ -29,7 +31,7 @@ Kokkos::View<Control*, Kokkos::HostSpace> as_view(std::vector<Control>& controls
 /// Watches one column's true residuals.
 class Watch {
 public:
-  explicit Watch(double norm) : best_(norm), last_(norm) {}
+  Watch(double norm, int iterations) : best_(norm), last_(norm), improved_at_(iterations) {}
 
   bool stalled() const { return setbacks_ >= most_setbacks || !std::isfinite(last_); }
 
@@ -69,7 +71,7 @@ private:
   double best_;
   double last_;
   int setbacks_ = 0;
-  int improved_at_ = 0;
+  int improved_at_;
   double estimate2_ = 0;
   int halved_at_ = 0;
   int patience_ = first_patience;
@@ -131,17 +133,17 @@ const SpinorField<Double>& ReliableUpdates::residual_of(const SpinorField<Double
   return residual_;
 }
 
-void ReliableUpdates::look(std::vector<Control>& controls, Course& course) const {
-  const std::vector<Control> before = controls;
-  Kokkos::deep_copy(as_view(controls), recurrence_->controls());
+void ReliableUpdates::look(Course& course) {
+  const std::vector<Control> before = controls_;
+  Kokkos::deep_copy(as_view(controls_), recurrence_->controls());
   for (int c = 0; c < course.columns(); ++c) {
-    course.iterations[c] += controls[c].iterations - before[c].iterations;
+    course.iterations[c] += controls_[c].iterations - before[c].iterations;
   }
 }
 
-bool ReliableUpdates::iterate(std::vector<Control>& controls, Course& course, std::optional<Plateau>& plateau) {
+bool ReliableUpdates::iterate(Course& course, std::optional<Plateau>& plateau) {
   // A restart would cost a long solve much of its progress, so the last stretch may be as long as all before it.
-  const int so_far = std::ranges::max(controls, {}, &Control::iterations).iterations;
+  const int so_far = std::ranges::max(controls_, {}, &Control::iterations).iterations;
   const int budget = std::min(course.iterations_left(), std::max(longest_run, so_far));
   // Each look at the controls lets a GPU run dry, and each iteration queued beyond the last is wasted.
   const int usual = on_gpu ? (outer_.shape().vectors() < 1'000'000 ? 8 : 2) : 1;
@@ -150,13 +152,13 @@ bool ReliableUpdates::iterate(std::vector<Control>& controls, Course& course, st
     for (const int stop = std::min(budget, done + between_looks); done < stop; ++done) {
       recurrence_->iterate();
     }
-    look(controls, course);
-    const Progress progress = progress_of(controls, course);
+    look(course);
+    const Progress progress = progress_of(controls_, course);
     report_progress(outer_.shape().lattice.communicator(), course.options, progress);
     if (plateau && plateau->reached(progress)) {
       return true;
     }
-    if (needs_update(controls, done)) {
+    if (needs_update(controls_, done)) {
       break;
     }
   }
@@ -171,12 +173,16 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
   SpinorField<Double> residual = from_guess ? residual_of(x, b) : b;
   course.measure(judge_(residual));
 
+  if (!std::exchange(resuming_, false)) {
+    controls_.clear();
+    for (const double norm : course.norms) {
+      controls_.push_back({.scale = std::isnormal(norm) ? std::ldexp(1.0, 16 - std::ilogb(norm)) : 1});
+    }
+  }
   std::vector<Watch> watches;
-  std::vector<Control> controls(course.columns());
   for (int c = 0; c < course.columns(); ++c) {
-    watches.emplace_back(course.norms[c]);
-    controls[c].scale = std::isnormal(course.norms[c]) ? std::ldexp(1.0, 16 - std::ilogb(course.norms[c])) : 1;
-    controls[c].drop2 = std::pow(recurrence_->update_drop(), 2);
+    watches.emplace_back(course.norms[c], controls_[c].iterations);
+    controls_[c].drop2 = std::pow(recurrence_->update_drop(), 2);
   }
 
   bool level = false;
@@ -191,13 +197,13 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
       return Outcome::level;
     }
     for (int c = 0; c < course.columns(); ++c) {
-      controls[c].state = course.passes(c) ? State::arrived : State::running;
-      controls[c].shrink2 = std::pow(margin * course.target(c) / course.norms[c], 2);
+      controls_[c].state = course.passes(c) ? State::arrived : State::running;
+      controls_[c].shrink2 = std::pow(margin * course.target(c) / course.norms[c], 2);
     }
-    Kokkos::deep_copy(recurrence_->controls(), as_view(controls));
+    Kokkos::deep_copy(recurrence_->controls(), as_view(controls_));
     recurrence_->load(residual);
     try {
-      level = iterate(controls, course, plateau);
+      level = iterate(course, plateau);
     } catch (...) {
       recurrence_->flush(x); // or the next solve would start with these steps
       throw;
@@ -206,9 +212,20 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
 
     residual = residual_of(x, b);
     course.measure(judge_(residual));
-    take_stock(controls, watches, course, recurrence_->method(), residual);
+    take_stock(controls_, watches, course, recurrence_->method(), residual);
   }
   return Outcome::converged;
+}
+
+Handover ReliableUpdates::suspend(const SpinorField<Double>& direction) const {
+  recurrence_->get_direction(direction);
+  return {direction, controls_};
+}
+
+void ReliableUpdates::resume(const Handover& handover) {
+  recurrence_->set_direction(handover.direction);
+  controls_ = handover.controls;
+  resuming_ = true;
 }
 
 } // namespace kirac

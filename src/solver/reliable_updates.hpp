@@ -8,6 +8,12 @@ namespace kirac {
 
 enum class Outcome : std::uint8_t { converged, stalled, exhausted, level };
 
+/// What a recurrence needs, besides the residual, to go on where one in another precision stopped.
+struct Handover {
+  SpinorField<Double> direction;
+  std::vector<Control> controls;
+};
+
 /// Drives a low-precision recurrence to the solution of a double-precision system, by replacing its residual with the
 /// true one whenever it has fallen far enough for rounding errors to matter.
 class ReliableUpdates {
@@ -22,17 +28,25 @@ public:
   Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess,
                 std::optional<Plateau> plateau = std::nullopt);
 
+  /// Of the last solve. It overwrites `direction`.
+  Handover suspend(const SpinorField<Double>& direction) const;
+
+  /// Makes the next solve continue the suspended one. It must start from the residual that this left.
+  void resume(const Handover& handover);
+
 private:
   const SpinorField<Double>& residual_of(const SpinorField<Double>& x, const SpinorField<Double>& b) const;
   /// Fetches the controls, and adds the new iterations to the course.
-  void look(std::vector<Control>& controls, Course& course) const;
+  void look(Course& course);
   /// Until it is time for a true residual. Returns whether it ended on the plateau.
-  bool iterate(std::vector<Control>& controls, Course& course, std::optional<Plateau>& plateau);
+  bool iterate(Course& course, std::optional<Plateau>& plateau);
 
   OperatorRef<Double> outer_;
   std::unique_ptr<Recurrence> recurrence_;
   Judge judge_;
   SpinorField<Double> residual_;
+  std::vector<Control> controls_;
+  bool resuming_ = false;
 };
 
 } // namespace kirac

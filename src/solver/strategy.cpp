@@ -15,10 +15,10 @@ Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
   return volume < 100'000 && std::abs(fifth->mass) < std::min(0.007, 60 / volume) ? Width::full : Width::single;
 }
 
-/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. So it does for
-/// 4-d fields that stay in the cache.
+/// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. On a small 4-d
+/// lattice even moderately light quarks show a plateau, so 16 bits would soon give way to double.
 Width default_inner(const Dirac<Double>& dirac, double tolerance) {
-  const bool large = dirac.fifth_dimension() || dirac.lattice().volume() > 10'000;
+  const bool large = dirac.fifth_dimension() || dirac.lattice().volume() > 100'000;
   return std::max(large && (on_gpu || lanes == 16) ? Width::half : Width::single,
                   narrowest_for_one_search(dirac, tolerance));
 }

@@ -1,5 +1,6 @@
 // Solves on which other solvers have stalled, or have called a wrong answer converged.
 
+#include "solver/attempt.hpp"
 #include "support/actions.hpp"
 
 namespace kirac::test {
@@ -84,10 +85,9 @@ TEST_F(HardSolve, LiveSolversKeepApartAndIgnoreLaterChangesToTheField) {
   }
 }
 
-GaugeField thermalised() {
-  GaugeField gauge{Lattice({4, 4, 4, 4})};
-  Heatbath heatbath(5.7, 1, 1);
-  for (int sweep = 0; sweep < 20; ++sweep) {
+GaugeField thermalised(const Coord& extents = {4, 4, 4, 4}, Heatbath heatbath = {5.7, 1, 1}, int sweeps = 20) {
+  GaugeField gauge{Lattice(extents)};
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
     heatbath.sweep(gauge);
   }
   return gauge;
@@ -148,9 +148,48 @@ void expect_restart_in_double(const GaugeField& gauge, double kappa) {
 
 TEST(LightQuarks, RepeatTheSolveInDoubleAfterAPlateau) { expect_restart_in_double(thermalised(), 0.15); }
 
-// This one starts in 16 bits on a GPU and with AVX-512.
 TEST(LargeSolve, RepeatsTheSolveInDoubleAfterAPlateau) {
   expect_restart_in_double(tile(thermalised(), {8, 8, 8, 20}), 0.145);
+}
+
+TEST(LightQuarks, PassFromOnePrecisionToAnotherWithoutLosingTheSearch) {
+  constexpr int columns = 3;
+  const Clover dirac(thermalised(), {.mass = mass_from_kappa(0.14), .csw = 1.57});
+  const auto b = random_field(dirac.shape(columns).on(Parity::odd), 1);
+  const auto iterations = [&](int turn, bool hand_over) {
+    const SpinorField<Double> x(b.shape());
+    SolveOptions options;
+    Course course(x, b, options);
+    std::optional<Handover> handover;
+    for (int k = 0; k < 200 && !course.all_pass(); ++k) {
+      Attempt attempt(dirac, {Method::bicgstab, k % 2 == 0 ? Width::full : Width::half}, SchurForm::symmetric,
+                      Parity::odd, columns, [](const SpinorField<Double>& residual) { return residual; });
+      if (hand_over && handover) {
+        attempt.updates().resume(*handover);
+      }
+      options.max_iterations = (k + 1) * turn;
+      attempt.updates().solve(x, b, course, true);
+      handover = attempt.updates().suspend(SpinorField<Double>(b.shape()));
+    }
+    EXPECT_TRUE(course.all_pass());
+    return std::ranges::max(course.iterations);
+  };
+  const int in_double = iterations(1000, false);
+  EXPECT_LE(iterations(8, true), 1.3 * in_double);
+  EXPECT_GT(iterations(8, false), 1.5 * in_double);
+}
+
+// The plateau of this solve is late and low. If it stays in 16 bits, it takes 1.4 times the iterations of double.
+TEST(LargeSolve, GoesOnInDoubleFromAPlateauInSixteenBits) {
+  if (!on_gpu && lanes < 16) {
+    GTEST_SKIP() << "solves start in single precision here";
+  }
+  const Clover dirac(thermalised({16, 16, 16, 32}, {6.0, 101}, 50), {.mass = mass_from_kappa(0.135), .csw = 1.769});
+  const auto b = point_source(dirac.lattice(), {}, 1);
+  const SolveReport report = propagator(dirac, b).report;
+  EXPECT_EQ(report.method, Method::bicgstab);
+  EXPECT_EQ(report.inner, Width::full);
+  EXPECT_LE(report.iterations[0], 1.3 * propagator(dirac, b, {.inner = Width::full}).report.iterations[0]);
 }
 
 /// The hopping expansion converges on every site by itself, however small the solution is there.

@@ -86,6 +86,20 @@ TEST(IsolatedModes, HoldMoreOfTheFirstResidualThanALowPlateauDoes) {
   }
 }
 
+TEST(IsolatedModes, CanBeWatchedForAsLongAsTheyWouldComeBack) {
+  const auto shows = [](double digits) {
+    Plateau plateau(160'000, 1);
+    plateau.watch_until(Plateau::matters_above(Width::half, 1e-10));
+    bool reached = false;
+    for (int k = 8; k < 1000 && !reached; k += 8) {
+      reached = plateau.reached({0, 1, k, std::pow(10, -std::min(0.01 * k, digits))});
+    }
+    return reached;
+  };
+  EXPECT_TRUE(shows(4.5));
+  EXPECT_FALSE(shows(5.5));
+}
+
 TEST(IsolatedModes, AreNotWhatSlowsALightQuarkOnALargeLattice) {
   const auto slow = [](int k) { return 0.001 * k; };
   EXPECT_EQ(plateau_at(64, 2, slow), 0);

@@ -28,6 +28,10 @@ public:
 
   void flush(const SpinorField<Double>& /*x*/) override {}
 
+  void get_direction(const SpinorField<Double>& /*p*/) const override {}
+
+  void set_direction(const SpinorField<Double>& /*p*/) override {}
+
 private:
   std::vector<int>* starts_;
   Control control_;

@@ -88,20 +88,12 @@ std::optional<Plateau> BatchSolver::plateau(const Course& course) const {
 
 void BatchSolver::converge(Task& task) {
   Course& course = task.course;
+  Correction last{false};
   while (!course.all_pass() && course.iterations_left() > 0) {
     const std::vector<double> before = course.norms;
-    const Outcome outcome = correct(task, course, plateau(course));
-    const bool stuck = outcome == Outcome::stalled || outcome == Outcome::level;
-    if (course.all_pass() || (!stuck && has_fallen(course, before, 0.5))) {
-      continue;
-    }
-    const auto handover =
-        outcome == Outcome::level ? std::optional(attempt_->updates().suspend(reduced_solution_)) : std::nullopt;
-    if (!try_next(course)) {
+    last = correct(task, course, plateau(course), last.handover);
+    if ((last.stuck || !has_fallen(course, before, 0.5)) && !course.all_pass() && !try_next(course)) {
       return;
-    }
-    if (handover) {
-      attempt_->updates().resume(*handover);
     }
   }
 }
@@ -121,23 +113,25 @@ void BatchSolver::resolve_tails(Task& task) {
       before[c] = tails->passes(c) ? HUGE_VAL : tails->norms[c];
     }
     embed();
-    correct(task, *tails, std::nullopt);
+    correct(task, *tails);
     task.course.iterations = tails->iterations;
     converge(task);
   }
 }
 
 // Solves for the residual on the given course, and adds the result to x unless that leaves a column no better.
-// It returns `level` only if the next attempt can continue the recurrence.
-Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau) {
+BatchSolver::Correction BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau,
+                                             const std::optional<Handover>& handover) {
   const Schur<Double>& schur = attempt_->schur();
   schur.prepare(reduced_source_, task.started ? residual_ : task.b);
   const std::vector<double> before = course.norms;
-  Outcome outcome = attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau));
+  const Outcome outcome =
+      attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau), handover);
+  const bool level = outcome == Outcome::level;
   // A plateau in single precision is an early one. Without its iterate, the rest is exactly the solve in double.
-  if ((outcome == Outcome::level && plan_[step_].inner == Width::single) || !has_fallen(course, before, 1)) {
+  const bool dropped = (level && plan_[step_].inner == Width::single) || !has_fallen(course, before, 1);
+  if (dropped) {
     course.norms = before;
-    outcome = outcome == Outcome::level ? Outcome::stalled : outcome;
   } else if (task.started) {
     schur.reconstruct(residual_, reduced_solution_, residual_);
     if (system_ == SchurForm::balanced) {
@@ -151,7 +145,10 @@ Outcome BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> 
   if (task.started) {
     recompute_residual(task);
   }
-  return outcome;
+  if (level && !dropped) {
+    return {true, attempt_->updates().suspend(reduced_solution_)};
+  }
+  return {level || outcome == Outcome::stalled};
 }
 
 void BatchSolver::recompute_residual(Task& task) {

@@ -26,12 +26,18 @@ private:
     bool started; ///< until then x counts as zero, and `residual_` is not set
   };
 
+  struct Correction {
+    bool stuck;
+    std::optional<Handover> handover = std::nullopt; ///< if the next attempt can continue the recurrence
+  };
+
   void use(std::size_t step);
   bool try_next(const Course& course);
   void converge(Task& task);
   void resolve_tails(Task& task);
   std::optional<Plateau> plateau(const Course& course) const;
-  Outcome correct(Task& task, Course& course, std::optional<Plateau> plateau);
+  Correction correct(Task& task, Course& course, std::optional<Plateau> plateau = std::nullopt,
+                     const std::optional<Handover>& handover = std::nullopt);
   void recompute_residual(Task& task);
   void embed();
 

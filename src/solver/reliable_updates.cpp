@@ -2,8 +2,6 @@
 
 #include <kirac/blas/blas.hpp>
 
-#include <utility>
-
 namespace kirac {
 namespace {
 
@@ -26,6 +24,14 @@ constexpr double margin = 0.9;
 
 Kokkos::View<Control*, Kokkos::HostSpace> as_view(std::vector<Control>& controls) {
   return Kokkos::View<Control*, Kokkos::HostSpace>(controls.data(), controls.size());
+}
+
+std::vector<Control> fresh_controls(const Course& course) {
+  std::vector<Control> controls(course.columns());
+  std::ranges::transform(course.norms, controls.begin(), [](double norm) {
+    return Control{.scale = std::isnormal(norm) ? std::ldexp(1.0, 16 - std::ilogb(norm)) : 1};
+  });
+  return controls;
 }
 
 /// Watches one column's true residuals.
@@ -166,19 +172,18 @@ bool ReliableUpdates::iterate(Course& course, std::optional<Plateau>& plateau) {
 }
 
 Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course,
-                               bool from_guess, std::optional<Plateau> plateau) {
+                               bool from_guess, std::optional<Plateau> plateau,
+                               const std::optional<Handover>& handover) {
+  if (handover) {
+    recurrence_->set_direction(handover->direction);
+  }
   if (!from_guess) {
     x.set_zero();
   }
   SpinorField<Double> residual = from_guess ? residual_of(x, b) : b;
   course.measure(judge_(residual));
 
-  if (!std::exchange(resuming_, false)) {
-    controls_.clear();
-    for (const double norm : course.norms) {
-      controls_.push_back({.scale = std::isnormal(norm) ? std::ldexp(1.0, 16 - std::ilogb(norm)) : 1});
-    }
-  }
+  controls_ = handover ? handover->controls : fresh_controls(course);
   std::vector<Watch> watches;
   for (int c = 0; c < course.columns(); ++c) {
     watches.emplace_back(course.norms[c], controls_[c].iterations);
@@ -220,12 +225,6 @@ Outcome ReliableUpdates::solve(const SpinorField<Double>& x, const SpinorField<D
 Handover ReliableUpdates::suspend(const SpinorField<Double>& direction) const {
   recurrence_->get_direction(direction);
   return {direction, controls_};
-}
-
-void ReliableUpdates::resume(const Handover& handover) {
-  recurrence_->set_direction(handover.direction);
-  controls_ = handover.controls;
-  resuming_ = true;
 }
 
 } // namespace kirac

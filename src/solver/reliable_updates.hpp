@@ -24,15 +24,13 @@ public:
   ReliableUpdates(const OperatorRef<Double>& outer, std::unique_ptr<Recurrence> recurrence, Judge judge);
 
   /// Improves x, which is taken to be zero unless `from_guess`. On return `course.norms` belong to x. It ends
-  /// as `level` if it reaches the `plateau`. Its steps do not depend on the iterations that the course has had before.
+  /// as `level` if it reaches the `plateau`. It starts afresh, unless it gets the `handover` of a solve that left
+  /// this residual, whose direction may lie in x if that is no guess.
   Outcome solve(const SpinorField<Double>& x, const SpinorField<Double>& b, Course& course, bool from_guess,
-                std::optional<Plateau> plateau = std::nullopt);
+                std::optional<Plateau> plateau = std::nullopt, const std::optional<Handover>& handover = std::nullopt);
 
   /// Of the last solve. It overwrites `direction`.
   Handover suspend(const SpinorField<Double>& direction) const;
-
-  /// Makes the next solve continue the suspended one. It must start from the residual that this left.
-  void resume(const Handover& handover);
 
 private:
   const SpinorField<Double>& residual_of(const SpinorField<Double>& x, const SpinorField<Double>& b) const;
@@ -46,7 +44,6 @@ private:
   Judge judge_;
   SpinorField<Double> residual_;
   std::vector<Control> controls_;
-  bool resuming_ = false;
 };
 
 } // namespace kirac

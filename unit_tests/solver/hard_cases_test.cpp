@@ -164,11 +164,8 @@ TEST(LightQuarks, PassFromOnePrecisionToAnotherWithoutLosingTheSearch) {
     for (int k = 0; k < 200 && !course.all_pass(); ++k) {
       Attempt attempt(dirac, {Method::bicgstab, k % 2 == 0 ? Width::full : Width::half}, SchurForm::symmetric,
                       Parity::odd, columns, [](const SpinorField<Double>& residual) { return residual; });
-      if (hand_over && handover) {
-        attempt.updates().resume(*handover);
-      }
       options.max_iterations = (k + 1) * turn;
-      attempt.updates().solve(x, b, course, true);
+      attempt.updates().solve(x, b, course, true, std::nullopt, hand_over ? handover : std::nullopt);
       handover = attempt.updates().suspend(SpinorField<Double>(b.shape()));
     }
     EXPECT_TRUE(course.all_pass());

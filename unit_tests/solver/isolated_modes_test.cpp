@@ -45,6 +45,14 @@ TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetMoreDigits) {
   EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.02, .ls = 2}), {}).front().inner, usual);
 }
 
+TEST(IsolatedModes, KeepBicgstabOutOfSixteenBitsOnSmallLattices) {
+  const auto first_inner = [](int t) {
+    return make_plan(Wilson(GaugeField(Lattice({16, 16, 16, t})), {.mass = 0.1}), {}).front().inner;
+  };
+  EXPECT_EQ(first_inner(24), Width::single);
+  EXPECT_EQ(first_inner(32), on_gpu || lanes == 16 ? Width::half : Width::single);
+}
+
 TEST(IsolatedModes, LeadBicgstabToDoubleAndThenToCgInTheMemoryOfItsStart) {
   const Wilson dirac(GaugeField(Lattice(uneven)), {.mass = 0.1});
   EXPECT_EQ(make_plan(dirac, {}), (Plan{{Method::bicgstab, Width::single},

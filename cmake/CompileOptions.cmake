@@ -13,3 +13,10 @@ function(kirac_set_options target)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-sra>)
   endif()
 endfunction()
+
+# Has a target of many sources parse the given headers once. nvcc cannot precompile headers.
+function(kirac_precompile target)
+  if(NOT Kokkos_ENABLE_CUDA)
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()

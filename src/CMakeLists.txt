@@ -1,13 +1,14 @@
 configure_file(${PROJECT_SOURCE_DIR}/include/kirac/core/config.hpp.in
                ${PROJECT_BINARY_DIR}/include/kirac/core/config.hpp @ONLY)
 
-# The files that take longest come first.
+# These take longest to compile and to run. They come first, and the preset `sanitize` has options for them.
+set(long_kernels solver/cg.cpp dirac/stencil.cpp solver/bicgstab.cpp dirac/twisted_stencil.cpp dirac/hop_halo.cpp
+                 physics/heatbath.cpp)
+set_property(SOURCE ${long_kernels} PROPERTY COMPILE_OPTIONS ${KIRAC_LONG_KERNEL_OPTIONS})
+
 add_library(
   kirac
-  solver/cg.cpp
-  dirac/stencil.cpp
-  solver/bicgstab.cpp
-  dirac/twisted_stencil.cpp
+  ${long_kernels}
   blas/reductions.cpp
   blas/updates.cpp
   c_api/action.cpp
@@ -26,7 +27,6 @@ add_library(
   dirac/clover_term.cpp
   dirac/dirac.cpp
   dirac/fifth_term.cpp
-  dirac/hop_halo.cpp
   dirac/open_boundary.cpp
   dirac/schur.cpp
   dirac/trace_log.cpp
@@ -62,7 +62,6 @@ add_library(
   lattice/rank_grid.cpp
   lattice/site_order.cpp
   physics/correlators.cpp
-  physics/heatbath.cpp
   physics/link_smearing.cpp
   physics/mesons.cpp
   physics/plaquette.cpp
@@ -83,6 +82,7 @@ add_library(Kirac::kirac ALIAS kirac)
 set_target_properties(kirac PROPERTIES VERSION ${PROJECT_VERSION}
                                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 kirac_set_options(kirac)
+kirac_precompile(kirac <Kokkos_Core.hpp> <complex> <filesystem>)
 target_compile_features(kirac PUBLIC cxx_std_20)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 target_sources(kirac PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include

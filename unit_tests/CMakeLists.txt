@@ -37,6 +37,7 @@ add_executable(
   support/main.cpp
   support/reference.cpp)
 kirac_set_options(kirac_tests)
+kirac_precompile(kirac_tests support/fixtures.hpp)
 target_include_directories(kirac_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(kirac_tests PRIVATE Kirac::kirac GTest::gmock nlohmann_json::nlohmann_json)
 if(KIRAC_BUILD_CLI)

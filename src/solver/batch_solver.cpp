@@ -120,16 +120,16 @@ void BatchSolver::resolve_tails(Task& task) {
 }
 
 // Solves for the residual on the given course, and adds the result to x unless that leaves a column no better.
-BatchSolver::Correction BatchSolver::correct(Task& task, Course& course, std::optional<Plateau> plateau,
+BatchSolver::Correction BatchSolver::correct(Task& task, Course& course, const std::optional<Plateau>& plateau,
                                              const std::optional<Handover>& handover) {
   const Schur<Double>& schur = attempt_->schur();
   schur.prepare(reduced_source_, task.started ? residual_ : task.b);
   const std::vector<double> before = course.norms;
   const Outcome outcome =
-      attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, std::move(plateau), handover);
+      attempt_->updates().solve(reduced_solution_, reduced_source_, course, false, plateau, handover);
   const bool level = outcome == Outcome::level;
-  // A plateau in single precision is an early one. Without its iterate, the rest is exactly the solve in double.
-  const bool dropped = (level && plan_[step_].inner == Width::single) || !has_fallen(course, before, 1);
+  const bool restarts = level && plateau && plateau->allows_restart(std::ranges::max(course.iterations));
+  const bool dropped = restarts || !has_fallen(course, before, 1);
   if (dropped) {
     course.norms = before;
   } else if (task.started) {

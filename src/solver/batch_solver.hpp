@@ -36,7 +36,7 @@ private:
   void converge(Task& task);
   void resolve_tails(Task& task);
   std::optional<Plateau> plateau(const Course& course) const;
-  Correction correct(Task& task, Course& course, std::optional<Plateau> plateau = std::nullopt,
+  Correction correct(Task& task, Course& course, const std::optional<Plateau>& plateau = std::nullopt,
                      const std::optional<Handover>& handover = std::nullopt);
   void recompute_residual(Task& task);
   void embed();

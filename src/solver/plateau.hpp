@@ -25,8 +25,13 @@ public:
   /// Watches down to this relative residual, however long that takes.
   void watch_until(double residual) {
     latest_ = HUGE_VAL;
+    latest_restart_ = 2.5 * window_;
     deepest_ = std::log10(start_ / residual);
   }
+
+  /// Whether the iterations so far are few enough to be thrown away. The rest is then exactly the solve in double, and
+  /// stalls only if that does.
+  bool allows_restart(int iterations) const { return iterations <= latest_restart_; }
 
   /// Whether it may yet show, and within so few iterations that each needs a report.
   bool needs_every_report() const { return watching() && window_ < 32; }
@@ -52,8 +57,11 @@ private:
   /// The iterations over which the best residual must fall. At the critical mass a solve in double takes 10 to 20 times
   /// as many, or fewer on the smallest lattices.
   double window_;
-  /// In iterations. A later restart would waste too many.
-  double latest_ = 4 * window_;
+  /// In iterations. A later restart would waste too many. A longer watch also meets plateaus of easier solves, which
+  /// can spare fewer.
+  double latest_restart_ = 4 * window_;
+  /// In iterations, as the end of the watch.
+  double latest_ = latest_restart_;
   /// In digits for each iteration. That is about the quark mass, and the low modes are about 2000 / volume apart.
   double least_rate_;
   /// In digits. One mode holds about 1 / (12 volume) of a source's squared norm, so a pause further down is short.

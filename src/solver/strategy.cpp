@@ -23,6 +23,12 @@ Width default_inner(const Dirac<Double>& dirac, double tolerance) {
                   narrowest_for_one_search(dirac, tolerance));
 }
 
+/// In a low precision, CG must search again for the modes that have stalled BiCGStab in double. Only on the smallest
+/// lattices is that brief beside the iterations before the stall.
+Width inner_after_double(const Dirac<Double>& dirac) {
+  return dirac.lattice().volume() <= 10'000 ? Width::single : Width::full;
+}
+
 /// BiCGStab needs a spectrum that keeps to one side of the origin.
 Method fastest_method(const Dirac<Double>& dirac) {
   return dirac.fifth_dimension() || dirac.parts().diagonal.twisted() != nullptr ? Method::cg : Method::bicgstab;
@@ -39,12 +45,13 @@ int stored_reals(const LocalTerm<Double>& term) {
 } // namespace
 
 Plan make_plan(const Dirac<Double>& dirac, const SolveOptions& options) {
-  const Width inner = options.inner.value_or(default_inner(dirac, options.tolerance));
+  Width inner = options.inner.value_or(default_inner(dirac, options.tolerance));
   Plan plan;
   if (options.method.value_or(fastest_method(dirac)) == Method::bicgstab) {
     plan.push_back({Method::bicgstab, inner});
     if (!options.inner && fastest_method(dirac) == Method::bicgstab) {
       plan.push_back(bicgstab_in_double);
+      inner = inner_after_double(dirac);
     }
   }
   for (const Width width : {Width::half, Width::single}) {

@@ -136,8 +136,8 @@ TEST(LightQuarks, GoOnInDoubleOnlyIfThatSavesASearchAndTheCallerLeavesItOpen) {
 }
 
 /// A solve that restarts must differ from one in double only by the iterations before the restart.
-void expect_restart_in_double(const GaugeField& gauge, double kappa) {
-  const Clover dirac(gauge, {.mass = mass_from_kappa(kappa), .csw = 1.57});
+void expect_restart_in_double(const GaugeField& gauge, double kappa, double csw = 1.57) {
+  const Clover dirac(gauge, {.mass = mass_from_kappa(kappa), .csw = csw});
   const auto b = point_source(gauge.lattice(), {}, 1);
   const Propagator restarted = propagator(dirac, b);
   const Propagator in_double = propagator(dirac, b, {.inner = Width::full});
@@ -187,6 +187,17 @@ TEST(LargeSolve, GoesOnInDoubleFromAPlateauInSixteenBits) {
   EXPECT_EQ(report.method, Method::bicgstab);
   EXPECT_EQ(report.inner, Width::full);
   EXPECT_LE(report.iterations[0], 1.3 * propagator(dirac, b, {.inner = Width::full}).report.iterations[0]);
+}
+
+// BiCGStab in double barely converges in the first two of these, and would stall if it went on from its 16-bit start.
+// In the third it stalls, and CG would need far more iterations in single precision.
+TEST(LargeSolve, StallsOnlyWhereASolveInDoubleDoes) {
+  if (!on_gpu) {
+    GTEST_SKIP() << "it takes many minutes on a CPU";
+  }
+  for (const auto& [seed, kappa] : {std::pair{302U, 0.136}, {408U, 0.1355}, {410U, 0.1365}}) {
+    expect_restart_in_double(thermalised({16, 16, 16, 32}, {6.0, seed}, 100), kappa, 1.769);
+  }
 }
 
 /// The hopping expansion converges on every site by itself, however small the solution is there.

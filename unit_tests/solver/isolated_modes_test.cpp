@@ -64,6 +64,15 @@ TEST(IsolatedModes, LeadBicgstabToDoubleAndThenToCgInTheMemoryOfItsStart) {
   }
 }
 
+TEST(IsolatedModes, ThatStallBicgstabKeepCgInDoubleOnLargerLattices) {
+  for (const int t : {4, 32}) {
+    const Wilson dirac(GaugeField(Lattice({16, 16, 16, t})), {.mass = 0.1});
+    EXPECT_THAT(make_plan(dirac, {}),
+                testing::ElementsAre(testing::_, bicgstab_in_double, Strategy{Method::cg, Width::full}));
+    EXPECT_THAT(make_plan(dirac, {.inner = Width::half}), testing::Contains(Strategy{Method::cg, Width::half}));
+  }
+}
+
 /// The iteration at which a solve on length^4 sites is on a plateau, or 0 for never.
 int plateau_at(double length, int between_looks, const std::function<double(int)>& digits, double start = 1) {
   Plateau plateau(std::pow(length, 4), start);
@@ -106,6 +115,14 @@ TEST(IsolatedModes, CanBeWatchedForAsLongAsTheyWouldComeBack) {
   };
   EXPECT_TRUE(shows(4.5));
   EXPECT_FALSE(shows(5.5));
+}
+
+TEST(IsolatedModes, AllowARestartOnlyWhileItWastesLittle) {
+  Plateau plateau(160'000, 1);
+  EXPECT_TRUE(plateau.allows_restart(240));
+  plateau.watch_until(1e-5);
+  EXPECT_TRUE(plateau.allows_restart(150));
+  EXPECT_FALSE(plateau.allows_restart(151));
 }
 
 TEST(IsolatedModes, AreNotWhatSlowsALightQuarkOnALargeLattice) {

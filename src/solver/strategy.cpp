@@ -3,16 +3,16 @@
 namespace kirac {
 namespace {
 
-/// The low modes of a domain-wall operator are about 2000 / volume apart. For a mass far below that, the zero modes of
-/// the gauge field are isolated, and CG must find them again whenever its rounding errors have brought them back. In 16
-/// bits that happens near a residual of 1e-8. In single precision it is beyond 1e-10, except on small lattices.
-Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
+/// The low modes of a domain-wall operator are about 2000 / volume apart, up to a limit on small lattices. For a mass
+/// well below that, they are isolated, and CG must find them again whenever its rounding errors have brought them back.
+/// The lighter the quark, the longer each search takes, and the fewer digits, the more searches there are.
+Width narrowest_for_light_quarks(const Dirac<Double>& dirac, double tolerance) {
   const auto& fifth = dirac.fifth_dimension();
-  const auto volume = static_cast<double>(dirac.lattice().volume());
-  if (!fifth || tolerance >= 1e-8 || std::abs(fifth->mass) >= std::min(0.015, 300 / volume)) {
+  const double spacing = 2000 / (static_cast<double>(dirac.lattice().volume()) + 65'000);
+  if (!fifth || tolerance >= 1e-8 || std::abs(fifth->mass) >= spacing / 2) {
     return Width::half;
   }
-  return volume < 100'000 && std::abs(fifth->mass) < std::min(0.007, 60 / volume) ? Width::full : Width::single;
+  return std::abs(fifth->mass) >= spacing / 4 ? Width::single : Width::full;
 }
 
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. On a small 4-d
@@ -20,7 +20,7 @@ Width narrowest_for_one_search(const Dirac<Double>& dirac, double tolerance) {
 Width default_inner(const Dirac<Double>& dirac, double tolerance) {
   const bool large = dirac.fifth_dimension() || dirac.lattice().volume() > 100'000;
   return std::max(large && (on_gpu || lanes == 16) ? Width::half : Width::single,
-                  narrowest_for_one_search(dirac, tolerance));
+                  narrowest_for_light_quarks(dirac, tolerance));
 }
 
 /// In a low precision, CG must search again for the modes that have stalled BiCGStab in double. Only on the smallest

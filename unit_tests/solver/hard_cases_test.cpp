@@ -40,6 +40,14 @@ TEST_F(HardSolve, BicgstabTakesAPointSourceAndHandsOverPastTheCriticalMass) {
   EXPECT_EQ(expect_solved({.mass = 0.01, .csw = 0}).method, Method::bicgstab);
 }
 
+// Past the critical mass, BiCGStab's first steps raise the residual.
+TEST_F(HardSolve, AFailureWithoutProgressLeavesNothingOfAnEarlierSolution) {
+  expect_solved({.mass = 0.1, .csw = 0});
+  const Clover dirac(to_field(links), {.mass = -3.5, .csw = 0});
+  EXPECT_THAT([&] { solve(dirac, x, b, {.max_iterations = 1}); }, refuses("iteration limit"));
+  EXPECT_EQ(norm2(x), 0);
+}
+
 TEST_F(HardSolve, LinksOutsideSu3AreTakenAsGiven) {
   const reference::Gauge unitary = links;
   const std::vector<std::function<Matrix(int, const Matrix&)>> changes{
@@ -93,16 +101,29 @@ GaugeField thermalised(const Coord& extents = {4, 4, 4, 4}, Heatbath heatbath = 
   return gauge;
 }
 
+void expect_few_more_iterations(const Mobius& dirac) {
+  const auto source = point_source(dirac.lattice(), {}, 1);
+  EXPECT_LE(propagator(dirac, source).report.iterations[0],
+            1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
+}
+
 // On this small lattice the first two default to double, and the third to single.
 TEST(LightQuarks, OfDomainWallActionsTakeFewMoreIterationsInTheDefaultPrecision) {
   const GaugeField gauge = thermalised();
-  const auto source = point_source(gauge.lattice(), {}, 1);
   for (const Mobius& dirac :
        {Mobius(gauge, {.mass = 0.001, .ls = 24}), Mobius(Shamir(gauge, {.mass = 0.005, .ls = 12})),
         Mobius(gauge, {.mass = 0.01, .ls = 12})}) {
-    EXPECT_LE(propagator(dirac, source).report.iterations[0],
-              1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
+    expect_few_more_iterations(dirac);
   }
+}
+
+// With one precision less, these take about 1.4 times the iterations of double.
+TEST(LargeSolve, OfLightDomainWallQuarksTakesFewMoreIterationsInTheDefaultPrecision) {
+  if (!on_gpu) {
+    GTEST_SKIP() << "it takes many minutes on a CPU";
+  }
+  expect_few_more_iterations(Shamir(thermalised({16, 16, 16, 16}, {6.0, 603}, 100), {.mass = 0.005, .ls = 12}));
+  expect_few_more_iterations(Mobius(thermalised({16, 16, 16, 32}, {6.0, 512}, 100), {.mass = 0.001, .ls = 24}));
 }
 
 // From kappa = 0.15 on, a solve that stays in single precision takes twice the iterations of double.

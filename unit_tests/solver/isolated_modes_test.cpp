@@ -45,6 +45,17 @@ TEST(IsolatedModes, OfVeryLightDomainWallQuarksGetMoreDigits) {
   EXPECT_EQ(make_plan(Shamir(small, {.mass = 0.02, .ls = 2}), {}).front().inner, usual);
 }
 
+TEST(IsolatedModes, OfDomainWallQuarksGetMoreDigitsOnMediumLatticesToo) {
+  const auto first_inner = [](const GaugeField& gauge, double mass) {
+    return make_plan(Shamir(gauge, {.mass = mass, .ls = 2}), {}).front().inner;
+  };
+  EXPECT_EQ(first_inner(GaugeField(Lattice({16, 16, 16, 16})), 0.005), Width::single);
+  const GaugeField unit{Lattice({16, 16, 16, 32})};
+  EXPECT_EQ(first_inner(unit, 0.002), Width::full);
+  EXPECT_EQ(first_inner(unit, 0.003), Width::single);
+  EXPECT_EQ(first_inner(unit, 0.01), on_gpu || lanes == 16 ? Width::half : Width::single);
+}
+
 TEST(IsolatedModes, KeepBicgstabOutOfSixteenBitsOnSmallLattices) {
   const auto first_inner = [](int t) {
     return make_plan(Wilson(GaugeField(Lattice({16, 16, 16, t})), {.mass = 0.1}), {}).front().inner;

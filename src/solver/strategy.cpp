@@ -3,16 +3,16 @@
 namespace kirac {
 namespace {
 
-/// The low modes of a domain-wall operator are about 2000 / volume apart, up to a limit on small lattices. For a mass
+/// The low modes of a domain-wall operator are about 1800 / volume apart, up to a limit on small lattices. For a mass
 /// well below that, they are isolated, and CG must find them again whenever its rounding errors have brought them back.
-/// The lighter the quark, the longer each search takes, and the fewer digits, the more searches there are.
+/// The lighter the quark, the longer each search takes: for the lightest, even those of single precision are too many.
 Width narrowest_for_light_quarks(const Dirac<Double>& dirac, double tolerance) {
   const auto& fifth = dirac.fifth_dimension();
-  const double spacing = 2000 / (static_cast<double>(dirac.lattice().volume()) + 65'000);
+  const double spacing = 1800 / (static_cast<double>(dirac.lattice().volume()) + 65'000);
   if (!fifth || tolerance >= 1e-8 || std::abs(fifth->mass) >= spacing / 2) {
     return Width::half;
   }
-  return std::abs(fifth->mass) >= spacing / 4 ? Width::single : Width::full;
+  return std::abs(fifth->mass) >= std::max(spacing / 4, 0.0025) ? Width::single : Width::full;
 }
 
 /// In narrower packs than AVX-512's, unpacking 16-bit numbers costs more time than their size saves. On a small 4-d

@@ -54,6 +54,7 @@ TEST(IsolatedModes, OfDomainWallQuarksGetMoreDigitsOnMediumLatticesToo) {
   EXPECT_EQ(first_inner(unit, 0.002), Width::full);
   EXPECT_EQ(first_inner(unit, 0.003), Width::single);
   EXPECT_EQ(first_inner(unit, 0.01), on_gpu || lanes == 16 ? Width::half : Width::single);
+  EXPECT_EQ(first_inner(GaugeField(Lattice({24, 24, 24, 32})), 0.001), Width::full);
 }
 
 TEST(IsolatedModes, KeepBicgstabOutOfSixteenBitsOnSmallLattices) {

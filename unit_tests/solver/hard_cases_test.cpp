@@ -101,10 +101,12 @@ GaugeField thermalised(const Coord& extents = {4, 4, 4, 4}, Heatbath heatbath = 
   return gauge;
 }
 
-void expect_few_more_iterations(const Mobius& dirac) {
+/// Returns the default solve for a point source at the origin.
+Propagator expect_few_more_iterations(const Dirac<Double>& dirac) {
   const auto source = point_source(dirac.lattice(), {}, 1);
-  EXPECT_LE(propagator(dirac, source).report.iterations[0],
-            1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
+  Propagator result = propagator(dirac, source);
+  EXPECT_LE(result.report.iterations[0], 1.3 * propagator(dirac, source, {.inner = Width::full}).report.iterations[0]);
+  return result;
 }
 
 // On this small lattice the first two default to double, and the third to single.
@@ -132,11 +134,9 @@ TEST(LightQuarks, OfTheCloverActionTakeFewMoreIterationsUpToTheCriticalKappaAndB
   const auto b = point_source(Lattice({4, 4, 4, 4}), {}, 1);
   for (const double kappa : {0.14, 0.145, 0.15, 0.16, 0.18}) {
     const CloverParameters p{.mass = mass_from_kappa(kappa), .csw = 1.57};
-    const Clover dirac(to_field(links), p);
-    const Propagator result = propagator(dirac, b);
-    EXPECT_LE(residual_of(links, p, result.quark, b), 1e-10) << kappa;
-    EXPECT_LE(result.report.iterations[0], 1.3 * propagator(dirac, b, {.inner = Width::full}).report.iterations[0])
-        << kappa;
+    SCOPED_TRACE(kappa);
+    const Propagator result = expect_few_more_iterations(Clover(to_field(links), p));
+    EXPECT_LE(residual_of(links, p, result.quark, b), 1e-10);
   }
 }
 
@@ -203,11 +203,9 @@ TEST(LargeSolve, GoesOnInDoubleFromAPlateauInSixteenBits) {
     GTEST_SKIP() << "solves start in single precision here";
   }
   const Clover dirac(thermalised({16, 16, 16, 32}, {6.0, 101}, 50), {.mass = mass_from_kappa(0.135), .csw = 1.769});
-  const auto b = point_source(dirac.lattice(), {}, 1);
-  const SolveReport report = propagator(dirac, b).report;
+  const SolveReport report = expect_few_more_iterations(dirac).report;
   EXPECT_EQ(report.method, Method::bicgstab);
   EXPECT_EQ(report.inner, Width::full);
-  EXPECT_LE(report.iterations[0], 1.3 * propagator(dirac, b, {.inner = Width::full}).report.iterations[0]);
 }
 
 // BiCGStab in double barely converges in the first two of these, and would stall if it went on from its 16-bit start.
